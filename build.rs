@@ -77,12 +77,12 @@ fn const_parameters(names: &[String]) -> String {
 }
 
 fn parts(names: &[String]) -> String {
-    names.iter().map(|name| format!("Part<{name}>, ")).collect()
+    names.iter().map(|name| format!("Printed<{name}>, ")).collect()
 }
 
 fn leading_group(value: u16) -> String {
     let digits: Vec<String> = value.to_string().chars().map(String::from).collect();
-    format!("impl LeadingGroup for {} {{ type Part = Part<{value}>; }}\n", digit_list(&digits))
+    format!("impl LeadingGroup for {} {{ type Part = Printed<{value}>; }}\n", digit_list(&digits))
 }
 
 fn grouping(length: usize) -> String {

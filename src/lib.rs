@@ -44,15 +44,13 @@ extern crate alloc;
 #[cfg(feature = "std")]
 extern crate std;
 
-mod algebra;
 pub mod algorithm;
-mod encoding;
 mod error;
-mod flat;
 mod layout;
-mod leaves;
-mod tables;
+mod ops;
 pub mod tensor;
+mod types;
+mod value;
 
 #[cfg(feature = "alloc")]
 pub mod analysis;
@@ -67,17 +65,21 @@ pub mod dynamic_atom;
 #[cfg(feature = "alloc")]
 pub mod render;
 
-pub use algebra::{op, structure::Path};
-pub use encoding::{
-    AnySwizzle, Check, Const, Coord, Extent, Holds, Layouts, Output, Point, Selection, Shape,
-    StaticInt, Strides, Swizzle, Swizzling, Tiler, Tree, Unswizzled,
-};
 pub use error::{LayoutError, Rule};
 pub use layout::{
     Coords, IntTuple, Layout, Narrow, Nested, Offsets, Prepared, ShapeOf, StrideTuple, Unstrided,
     ceil_div, column_major, compatible, congruent, crd2idx, identity, idx2crd, join, make_layout,
     ordered, row_major, shape_div, try_ceil_div, try_column_major, try_crd2idx, try_identity,
     try_idx2crd, try_join, try_make_layout, try_ordered, try_row_major, try_shape_div,
+};
+pub use ops::{op, structure::types::Path};
+pub use types::{
+    request::{
+        AnySwizzle, Check, Const, Coord, Extent, Layouts, Output, Point, Selection, Shape,
+        StaticInt, Strides, Swizzle, Tiler, Tree,
+    },
+    tree::{Swizzling, Unswizzled},
+    verdict::Holds,
 };
 
 pub mod prelude;
@@ -86,10 +88,12 @@ pub mod prelude;
 #[doc(hidden)]
 pub mod __private {
     pub use crate::{
-        encoding::{
-            Along, AsStep, Basis, Cons, Leaf, Lifted, Literal, Nil, Signed, TenBits, ten_bits,
-        },
         layout::along,
+        types::{
+            number::{Along, AsStep, Basis},
+            request::{Lifted, Literal, Signed, TenBits, ten_bits},
+            tree::{Cons, Leaf, Nil},
+        },
     };
     pub use typenum::consts;
 }

@@ -40,7 +40,7 @@ pub unsafe fn copy_nest<T: Copy>(to: *mut T, from: *const T, nest: &Nest<2>) {
         Some(level) => (&others[..level], others[level], &others[level + 1..]),
         None => (others, Loop::ONCE, others),
     };
-    let (rows_step, columns_step) = (Step::of(rows), Step::of(columns));
+    let (rows_step, columns_step) = (PlaneLoop::of(rows), PlaneLoop::of(columns));
     let transposes = run == 1 && rows_step.to == 1 && columns_step.from == 1 && side::<T>() > 1;
     let streams = transposes
         && registers::CAN_STREAM
@@ -75,13 +75,13 @@ pub unsafe fn copy_nest<T: Copy>(to: *mut T, from: *const T, nest: &Nest<2>) {
 
 /// One loop: `count` steps, which move the target by `to` and the source by `from`.
 #[derive(Clone, Copy)]
-struct Step {
+struct PlaneLoop {
     count: usize,
     to: isize,
     from: isize,
 }
 
-impl Step {
+impl PlaneLoop {
     fn of(level: Loop<2>) -> Self {
         let [to, from] = level.steps();
         Self { count: level.extent, to, from }
@@ -93,8 +93,8 @@ impl Step {
 struct Plane<T> {
     to: *mut T,
     from: *const T,
-    rows: Step,
-    columns: Step,
+    rows: PlaneLoop,
+    columns: PlaneLoop,
 }
 
 impl<T: Copy> Plane<T> {
@@ -113,8 +113,8 @@ impl<T: Copy> Plane<T> {
     #[inline(always)]
     fn part(&self, (row, column): (usize, usize), (height, width): (usize, usize)) -> Self {
         let (to, from) = self.at(row, column);
-        let rows = Step { count: height.min(self.rows.count - row), ..self.rows };
-        let columns = Step { count: width.min(self.columns.count - column), ..self.columns };
+        let rows = PlaneLoop { count: height.min(self.rows.count - row), ..self.rows };
+        let columns = PlaneLoop { count: width.min(self.columns.count - column), ..self.columns };
         Self { to, from, rows, columns }
     }
 
@@ -271,8 +271,11 @@ impl<T: Copy> Plane<T> {
             (TILE_BYTES / size_of::<T>() / height).min(8 * line) / side::<T>() * side::<T>();
         let copy_tile = |tile: Self| {
             let (height, width) = (tile.rows.count, tile.columns.count);
-            let staged =
-                Self { to: stage, columns: Step { to: height as isize, ..tile.columns }, ..tile };
+            let staged = Self {
+                to: stage,
+                columns: PlaneLoop { to: height as isize, ..tile.columns },
+                ..tile
+            };
             if !aligned {
                 // The partial line at the foot of each column must be read before it is written.
                 (0..width).for_each(|column| registers::prefetch(tile.at(height, column).0));

@@ -10,6 +10,7 @@ use super::{
 use crate::{
     error::Rule,
     tensor::{AnyLayout, Tensor},
+    value::SwizzleBits,
 };
 
 /// Up to this size, loops that are planned at compile time beat blocks that are planned at run time.
@@ -32,8 +33,7 @@ where
         !(From::MAY_SWIZZLE && From::OUTLINE.is_some() || has_basis(From::OUTLINE))
             && !(To::MAY_SWIZZLE && To::OUTLINE.is_some() || has_basis(To::OUTLINE))
     };
-    let unswizzled =
-        |layout: (crate::leaves::SwizzleBits, isize)| layout.0.bits == 0 && layout.1 == 0;
+    let unswizzled = |layout: (SwizzleBits, isize)| layout.0.bits == 0 && layout.1 == 0;
     let group = (target, source);
     if has_offsets
         && unswizzled(group.0.layout.swizzle())

@@ -32,47 +32,10 @@ use self::{
     walk::Zips,
 };
 use crate::{
-    LayoutError,
-    error::{Rule, or_panic, or_stop_build},
+    error::{Rule, fallible},
     tensor::{Mapping, Movable},
 };
 use core::ops::{Add, Mul};
-
-/// Writes both forms of each algorithm, from the verdict on its types and a body that checks values.
-macro_rules! algorithms {
-    ($(
-        $(#[$attribute:meta])*
-        pub fn $name:ident, $try_name:ident [$($generics:tt)*] $parameters:tt if $verdict:expr => $body:block
-    )*) => {$(
-        $(#[$attribute])*
-        ///
-        /// # Panics
-        ///
-        /// If the [shapes](self#shapes) differ, before anything is written.
-        #[inline(always)]
-        #[track_caller]
-        pub fn $name<$($generics)*> $parameters {
-            const { or_stop_build(stringify!($name), $verdict) };
-            or_panic(named(stringify!($name), $body))
-        }
-
-        #[doc = concat!("[`", stringify!($name), "`] as a `Result`.")]
-        ///
-        /// # Errors
-        ///
-        /// If the [shapes](self#shapes) differ. Nothing is written then.
-        #[inline(always)]
-        pub fn $try_name<$($generics)*> $parameters -> Result<(), LayoutError> {
-            const { or_stop_build(stringify!($name), $verdict) };
-            named(stringify!($name), $body)
-        }
-    )*};
-}
-
-#[inline(always)]
-fn named(operation: &'static str, result: Result<(), Rule>) -> Result<(), LayoutError> {
-    result.map_err(|rule| LayoutError::new(operation, rule))
-}
 
 /// Sets each element of `target` to `value`, and leaves the gaps between them alone.
 ///
@@ -116,7 +79,7 @@ fn update_each<T, U, S: Source<T>, D: Target<U>>(
     )
 }
 
-algorithms! {
+fallible!(
     /// Copies each element of `source` to the same coordinate of `target`.
     ///
     /// The two layouts set the loop order, the blocking and the vector width. A small tile compiles
@@ -130,8 +93,15 @@ algorithms! {
     /// copy(View::new(&rows, row_major((2, 3))), ViewMut::new(&mut columns, column_major((2, 3))));
     /// assert_eq!(columns, [1, 4, 2, 5, 3, 6]);
     /// ```
-    pub fn copy, try_copy [T: Copy, S: Source<T>, D: Target<T>] (source: S, target: D)
-    if <(S, D)>::AGREEMENT => { copy::copy_tensor(source.into_tensor(), target.into_tensor()) }
+    #[try_form(try_copy)]
+    #[at_build(<(S, D)>::AGREEMENT)]
+    pub fn copy<T: Copy, S, D>(source: S, target: D)
+    where
+        S: Source<T>,
+        D: Target<T>,
+    {
+        copy::copy_tensor(source.into_tensor(), target.into_tensor())
+    }
 
     /// [`copy`], at the coordinates where `keep` accepts the item of `keys`: a flag, or a coordinate.
     ///
@@ -143,13 +113,22 @@ algorithms! {
     /// copy_if(View::new(&[1, 2, 3, 4], square), &mut lower, identity_tensor(square.shape()), |(m, n)| n <= m);
     /// assert_eq!(lower.as_slice(), [1, 0, 3, 4]);
     /// ```
-    pub fn copy_if, try_copy_if [T: Copy, S: Source<T>, D: Target<T>, K: Operand]
-    (source: S, target: D, keys: K, mut keep: impl FnMut(<K::Storage as Movable>::Item) -> bool)
-    if <(S, D, K)>::AGREEMENT => {
+    #[try_form(try_copy_if)]
+    #[at_build(<(S, D, K)>::AGREEMENT)]
+    pub fn copy_if<T: Copy, S, D, K: Operand>(
+        source: S,
+        target: D,
+        keys: K,
+        mut keep: impl FnMut(<K::Storage as Movable>::Item) -> bool,
+    ) where
+        S: Source<T>,
+        D: Target<T>,
+    {
         (target, source, keys).zip_with(
             #[inline(always)]
             |(mut to, from, key)| {
-                if let (Some(from), Some(to)) = (S::Storage::element(&from), D::Storage::element_mut(&mut to))
+                if let (Some(from), Some(to)) =
+                    (S::Storage::element(&from), D::Storage::element_mut(&mut to))
                     && keep(key)
                 {
                     *to = *from;
@@ -172,22 +151,56 @@ algorithms! {
     /// assert_eq!(sum.as_slice(), [11, 22, 13, 24]);
     /// ```
     #[doc(alias = "for_each")]
-    pub fn zip, try_zip [O: Operands] (operands: O, visit: impl FnMut(O::Items))
-    if O::AGREEMENT => { operands.zip_with(visit) }
+    #[try_form(try_zip)]
+    #[at_build(O::AGREEMENT)]
+    pub fn zip<O: Operands>(operands: O, visit: impl FnMut(O::Items)) {
+        operands.zip_with(visit)
+    }
 
     /// Sets each element of `target` to `convert` of the one in `source`, in no fixed order.
     #[doc(alias = "transform")]
-    pub fn map, try_map [T, U, S: Source<T>, D: Target<U>] (source: S, target: D, mut convert: impl FnMut(&T) -> U)
-    if <(S, D)>::AGREEMENT => { update_each(source, target, #[inline(always)] |from, to| *to = convert(from)) }
+    #[try_form(try_map)]
+    #[at_build(<(S, D)>::AGREEMENT)]
+    pub fn map<T, U, S, D>(source: S, target: D, mut convert: impl FnMut(&T) -> U)
+    where
+        S: Source<T>,
+        D: Target<U>,
+    {
+        update_each(
+            source,
+            target,
+            #[inline(always)]
+            |from, to| *to = convert(from),
+        )
+    }
 
     /// `y = alpha * x + beta * y`. As in BLAS, `y` is not read if `beta` is zero, the default of `T`.
-    pub fn axpby, try_axpby [T: Copy + Default + PartialEq + Add<Output = T> + Mul<Output = T>, X: Source<T>, Y: Target<T>]
-    (alpha: T, x: X, beta: T, y: Y)
-    if <(X, Y)>::AGREEMENT => {
+    #[try_form(try_axpby)]
+    #[at_build(<(X, Y)>::AGREEMENT)]
+    pub fn axpby<T, X, Y>(alpha: T, x: X, beta: T, y: Y)
+    where
+        T: Copy,
+        T: Default,
+        T: PartialEq,
+        T: Add<Output = T>,
+        T: Mul<Output = T>,
+        X: Source<T>,
+        Y: Target<T>,
+    {
         if beta == T::default() {
-            update_each(x, y, #[inline(always)] |&x, y| *y = alpha * x)
+            update_each(
+                x,
+                y,
+                #[inline(always)]
+                |&x, y| *y = alpha * x,
+            )
         } else {
-            update_each(x, y, #[inline(always)] |&x, y| *y = alpha * x + beta * *y)
+            update_each(
+                x,
+                y,
+                #[inline(always)]
+                |&x, y| *y = alpha * x + beta * *y,
+            )
         }
     }
 
@@ -204,10 +217,21 @@ algorithms! {
     /// gemm(a, a.transpose(), &mut c);
     /// assert_eq!(c.as_slice(), [7, 10, 15, 22]);
     /// ```
-    pub fn gemm, try_gemm
-    [T: Copy + Add<Output = T> + Mul<Output = T>, X: Copy + Into<T>, Y: Copy + Into<T>, A: Source<X>, B: Source<Y>, C: Target<T>]
-    (a: A, b: B, c: C)
-    if gemm::check_product(A::Layout::OUTLINE, B::Layout::OUTLINE, C::Layout::OUTLINE) => {
+    #[try_form(try_gemm)]
+    #[at_build(gemm::check_product(A::Layout::OUTLINE, B::Layout::OUTLINE, C::Layout::OUTLINE))]
+    pub fn gemm<T, X, Y, A, B, C>(a: A, b: B, c: C)
+    where
+        T: Copy,
+        T: Add<Output = T>,
+        T: Mul<Output = T>,
+        X: Copy,
+        X: Into<T>,
+        Y: Copy,
+        Y: Into<T>,
+        A: Source<X>,
+        B: Source<Y>,
+        C: Target<T>,
+    {
         gemm::multiply(a.into_tensor(), b.into_tensor(), c.into_tensor())
     }
-}
+);

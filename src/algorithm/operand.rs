@@ -6,9 +6,12 @@ use super::{
 };
 use crate::{
     Layout,
-    encoding::*,
-    leaves::Leaves,
     tensor::{AnyLayout, Masked, Readable, Shared, Storage, Tensor, Unique, Writable},
+    types::{
+        request::{Point, Tree},
+        tree::{Cursor, Swizzling, Unswizzled, leaf_at},
+    },
+    value::Leaves,
 };
 
 /// A tensor that an algorithm can walk.

@@ -2,8 +2,8 @@
 
 use super::nest::{Loop, Nest, Stride};
 use crate::{
-    encoding::Outline,
     error::{Rule, require},
+    value::Outline,
 };
 
 /// The most loops in a plan that is made at compile time.
@@ -17,12 +17,12 @@ pub type Known = Option<&'static Outline>;
 
 /// A part of a layout, and the number of its first leaf.
 #[derive(Clone, Copy)]
-struct Part {
+struct OutlinePart {
     outline: &'static Outline,
     first_leaf: usize,
 }
 
-impl Part {
+impl OutlinePart {
     const fn whole(outline: &'static Outline) -> Self {
         Self { outline, first_leaf: 0 }
     }
@@ -48,7 +48,7 @@ impl Part {
 
     const fn size(self) -> Option<usize> {
         match self.outline {
-            Outline::Leaf { mode, static_extent: true, .. } => Some(mode.extent),
+            Outline::Leaf { leaf, static_extent: true, .. } => Some(leaf.extent),
             Outline::Leaf { .. } => None,
             Outline::Nil => Some(1),
             Outline::Cons(head, tail) => match (Self::whole(head).size(), Self::whole(tail).size())
@@ -79,7 +79,7 @@ impl Part {
 /// Whether some stride has a basis. Such a layout has no offsets, so loops step its index instead.
 pub const fn has_basis(known: Known) -> bool {
     match known {
-        Some(Outline::Leaf { mode, .. }) => !mode.axis.is_scalar(),
+        Some(Outline::Leaf { leaf, .. }) => !leaf.axis.is_scalar(),
         Some(Outline::Cons(head, tail)) => has_basis(Some(head)) || has_basis(Some(tail)),
         _ => false,
     }
@@ -87,7 +87,7 @@ pub const fn has_basis(known: Known) -> bool {
 
 pub const fn static_size(known: Known) -> Option<usize> {
     match known {
-        Some(outline) => Part::whole(outline).size(),
+        Some(outline) => OutlinePart::whole(outline).size(),
         None => None,
     }
 }
@@ -107,13 +107,13 @@ pub const fn check_modes(
     (right, j): (Known, usize),
 ) -> Result<(), Rule> {
     let (Some(left), Some(right)) = (left, right) else { return Ok(()) };
-    check_sizes(Part::whole(left).mode(i).size(), Part::whole(right).mode(j).size())
+    check_sizes(OutlinePart::whole(left).mode(i).size(), OutlinePart::whole(right).mode(j).size())
 }
 
 /// Fails if static leaves show that the layout does not have this rank.
 pub const fn check_rank(known: Known, right: usize) -> Result<(), Rule> {
     let Some(outline) = known else { return Ok(()) };
-    let left = Part::whole(outline).rank();
+    let left = OutlinePart::whole(outline).rank();
     require(left == right, Rule::RankMismatch { left, right })
 }
 
@@ -133,7 +133,7 @@ pub const fn check_shapes(layouts: &[Known]) -> Result<(), Rule> {
 const fn check_pair(left: Known, right: Known) -> Result<(), Rule> {
     let (Some(left_outline), Some(right_outline)) = (left, right) else { return Ok(()) };
     let (left_rank, right_rank) =
-        (Part::whole(left_outline).rank(), Part::whole(right_outline).rank());
+        (OutlinePart::whole(left_outline).rank(), OutlinePart::whole(right_outline).rank());
     if left_rank == 1 || right_rank == 1 {
         return check_sizes(static_size(left), static_size(right));
     }
@@ -149,10 +149,10 @@ const fn check_pair(left: Known, right: Known) -> Result<(), Rule> {
 ///
 /// They do if each mode has static extents in all the layouts, or is a single leaf in all.
 pub const fn plan<const N: usize>(layouts: [Known; N]) -> Option<Plan<N>> {
-    let (mut parts, mut layout) = ([Part::whole(&Outline::Nil); N], 0);
+    let (mut parts, mut layout) = ([OutlinePart::whole(&Outline::Nil); N], 0);
     while layout < N {
         let Some(outline) = layouts[layout] else { return None };
-        parts[layout] = Part::whole(outline);
+        parts[layout] = OutlinePart::whole(outline);
         layout += 1;
     }
     let mut nest = Nest::EMPTY;
@@ -169,7 +169,7 @@ pub const fn plan<const N: usize>(layouts: [Known; N]) -> Option<Plan<N>> {
 }
 
 /// Adds the loops of parts whose extents are all static, if they are and their leaves nest.
-const fn add_static<const N: usize>(nest: &mut Nest<N>, parts: [Part; N]) -> bool {
+const fn add_static<const N: usize>(nest: &mut Nest<N>, parts: [OutlinePart; N]) -> bool {
     let (mut own, mut layout) = ([Nest::EMPTY; N], 0);
     while layout < N {
         let Some(size) = parts[layout].size() else { return false };
@@ -183,7 +183,7 @@ const fn add_static<const N: usize>(nest: &mut Nest<N>, parts: [Part; N]) -> boo
     nest.pair(&own)
 }
 
-const fn add_by_mode<const N: usize>(nest: &mut Nest<N>, parts: [Part; N]) -> bool {
+const fn add_by_mode<const N: usize>(nest: &mut Nest<N>, parts: [OutlinePart; N]) -> bool {
     *nest = Nest::EMPTY;
     let (rank, mut index) = (parts[0].rank(), 0);
     while index < rank {

@@ -1,6 +1,6 @@
 //! The addresses that a warp's loads or stores ask for.
 
-use super::{ELEMENT_LIMIT, function::Function};
+use super::{ELEMENT_LIMIT, function::OffsetMap};
 use crate::{
     dynamic::DynLayout,
     error::{Rule, require},
@@ -56,7 +56,7 @@ impl Access {
 }
 
 /// One instruction of one warp.
-pub(super) struct Request {
+pub(super) struct WarpRequest {
     pub first_thread: usize,
     pub first_value: usize,
     /// The first byte of each thread's vector, counted from the layout's offset 0.
@@ -64,16 +64,16 @@ pub(super) struct Request {
 }
 
 /// Every instruction that it takes for all threads to move all their values.
-pub(super) struct Requests {
+pub(super) struct WarpRequests {
     /// The width of each thread's vector.
     pub bytes: usize,
-    pub list: Vec<Request>,
+    pub list: Vec<WarpRequest>,
 }
 
-impl Requests {
+impl WarpRequests {
     /// Mode 0 of `layout` is the thread, and the other modes are its values.
     pub fn new(layout: &DynLayout, access: Access) -> Result<Self, Rule> {
-        let function = Function::of(layout);
+        let function = OffsetMap::of(layout);
         let threads = layout.modes().next().map_or(1, |mode| mode.size());
         function.check_integer_strides()?;
         let (bytes, size) = (access.bytes()?, function.size());
@@ -97,7 +97,7 @@ impl Requests {
                 let warp = (first_thread..threads).take(WARP);
                 let addresses = warp.map(|thread| address(thread, first_value));
                 let addresses = addresses.collect::<Result<_, _>>()?;
-                list.push(Request { first_thread, first_value, addresses });
+                list.push(WarpRequest { first_thread, first_value, addresses });
             }
         }
         Ok(Self { bytes, list })

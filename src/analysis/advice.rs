@@ -5,18 +5,18 @@
 //! candidates, and each is tried on every different phase.
 
 use super::{
-    access::{Access, Requests},
+    access::{Access, WarpRequests},
     banks::{BANK_BYTES, BANKS, BankConflicts, busiest_bank, phases},
 };
 use crate::{
-    dynamic::{DynLayout, DynSwizzle, fallible},
-    error::{Rule, require},
-    leaves::SwizzleBits,
+    dynamic::{DynLayout, DynSwizzle},
+    error::{Rule, fallible, require},
+    value::SwizzleBits,
 };
 use alloc::{collections::BTreeMap, vec::Vec};
 use core::fmt;
 
-fallible! {
+fallible!(
     /// The swizzle that leaves the fewest wavefronts when all these accesses go to one buffer.
     ///
     /// Each layout is read as for [`DynLayout::bank_conflicts`], and all must have elements of one
@@ -25,10 +25,11 @@ fallible! {
     ///
     /// The swizzle moves elements within aligned blocks of up to 128 bytes, so size the buffer by
     /// the swizzled layout's [`greatest_offset`](DynLayout::greatest_offset).
-    fn suggest_swizzle, try_suggest_swizzle(accesses: &[(&DynLayout, Access)]) -> SwizzleAdvice {
+    #[try_form(try_suggest_swizzle)]
+    pub fn suggest_swizzle(accesses: &[(&DynLayout, Access)]) -> SwizzleAdvice {
         SwizzleAdvice::search(accesses)
     }
-}
+);
 
 /// The best swizzle for a set of accesses, and what it saves: see [`suggest_swizzle`].
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -47,7 +48,7 @@ impl SwizzleAdvice {
         let Some(&(_, first)) = accesses.first() else { return Ok(Self::default()) };
         let requests = |&(layout, access): &(&DynLayout, Access), swizzle| {
             let swizzle = Some((DynSwizzle(swizzle), layout.inner_offset()));
-            Requests::new(&DynLayout::from_tree(layout.tree.clone(), swizzle)?, access)
+            WarpRequests::new(&DynLayout::from_tree(layout.tree.clone(), swizzle)?, access)
         };
         let (mut before, mut census) = (BankConflicts::default(), Census::default());
         for entry in accesses {
@@ -79,7 +80,7 @@ struct Census {
 }
 
 impl Census {
-    fn add(&mut self, requests: &Requests) {
+    fn add(&mut self, requests: &WarpRequests) {
         self.widest_bytes = self.widest_bytes.max(requests.bytes);
         for phase in phases(requests) {
             phase.words.windows(2).for_each(|pair| self.varying |= pair[0] ^ pair[1]);

@@ -1,6 +1,6 @@
 //! Bank conflicts in shared memory.
 
-use super::access::{Requests, WARP};
+use super::access::{WARP, WarpRequests};
 use alloc::vec::Vec;
 use arrayvec::ArrayVec;
 use core::fmt;
@@ -50,7 +50,7 @@ impl BankConflicts {
     }
 
     /// Adds the cost of `requests`.
-    pub(super) fn add(&mut self, requests: &Requests) {
+    pub(super) fn add(&mut self, requests: &WarpRequests) {
         self.requests += requests.list.len();
         for phase in phases(requests) {
             let (bank, load) = busiest_bank(phase.words.iter().copied());
@@ -76,7 +76,7 @@ pub(super) struct Phase {
     value: usize,
 }
 
-pub(super) fn phases(requests: &Requests) -> impl Iterator<Item = Phase> {
+pub(super) fn phases(requests: &WarpRequests) -> impl Iterator<Item = Phase> {
     let width = WARP.min(BANKS * BANK_BYTES / requests.bytes);
     requests.list.iter().flat_map(move |request| {
         request.addresses.chunks(width).enumerate().map(move |(number, addresses)| {

@@ -1,14 +1,14 @@
 //! Whether two layouts, swizzled or not, are one function.
 
-use super::{STEP_LIMIT, function::Function};
+use super::{STEP_LIMIT, function::OffsetMap};
 use crate::{
     error::{Rule, require},
-    flat::same_function,
-    leaves::{Mode, ModeList},
+    ops::coalesce::values::same_function,
+    value::{LeafList, LeafValue},
 };
 use alloc::vec::Vec;
 
-impl Function {
+impl OffsetMap {
     /// Whether the sizes, and the offsets at every index, are equal.
     pub fn equals(&self, other: &Self) -> Result<bool, Rule> {
         if self.size() != other.size() || self.size() == 0 {
@@ -21,7 +21,7 @@ impl Function {
         if self.check_integer_strides().and(other.check_integer_strides()).is_err() {
             return Ok(false);
         }
-        let mut pair = [self, other].map(|whole| Self { modes: ModeList::new(), ..*whole });
+        let mut pair = [self, other].map(|whole| Self { modes: LeafList::new(), ..*whole });
         let Some(leaves) = common_leaves(&self.modes, &other.modes) else {
             return self.equals_at_each_index(other);
         };
@@ -32,8 +32,8 @@ impl Function {
             if left.extent > period && left.stride != right.stride {
                 return Ok(false);
             }
-            pair[0].modes.push(Mode::new(left.extent.min(period), left.stride));
-            pair[1].modes.push(Mode::new(left.extent.min(period), right.stride));
+            pair[0].modes.push(LeafValue::new(left.extent.min(period), left.stride));
+            pair[1].modes.push(LeafValue::new(left.extent.min(period), right.stride));
         }
         pair[0].equals_at_each_index(&pair[1])
     }
@@ -56,20 +56,20 @@ impl Function {
 }
 
 /// Cuts two coalesced lists of one size into leaves of equal extents, if they can be.
-fn common_leaves(left: &[Mode], right: &[Mode]) -> Option<Vec<[Mode; 2]>> {
-    let mut stacks = [left, right].map(|modes| modes.iter().rev().copied().collect::<ModeList>());
+fn common_leaves(left: &[LeafValue], right: &[LeafValue]) -> Option<Vec<[LeafValue; 2]>> {
+    let mut stacks = [left, right].map(|modes| modes.iter().rev().copied().collect::<LeafList>());
     let mut pairs = Vec::new();
-    while let [Some(a), Some(b)] = stacks.each_mut().map(ModeList::pop) {
+    while let [Some(a), Some(b)] = stacks.each_mut().map(LeafList::pop) {
         let extent = a.extent.min(b.extent);
         for (stack, mode) in stacks.iter_mut().zip([a, b]) {
             if !mode.extent.is_multiple_of(extent) {
                 return None;
             }
             if mode.extent > extent {
-                stack.push(Mode::new(mode.extent / extent, mode.stride * extent as isize));
+                stack.push(LeafValue::new(mode.extent / extent, mode.stride * extent as isize));
             }
         }
-        pairs.push([a, b].map(|mode| Mode::new(extent, mode.stride)));
+        pairs.push([a, b].map(|mode| LeafValue::new(extent, mode.stride)));
     }
     Some(pairs)
 }

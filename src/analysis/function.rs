@@ -4,22 +4,22 @@ use super::STEP_LIMIT;
 use crate::{
     dynamic::DynLayout,
     error::Rule,
-    flat::{check_integer_strides, coalesce},
-    leaves::{Bounds, Measure, ModeList, SwizzleBits, check_injective},
+    ops::{coalesce::values::coalesce_into, support::signs::check_integer_strides},
+    value::{Bounds, LeafList, Measure, SwizzleBits, check_injective},
 };
 
 /// The map `i -> swizzle(start + modes(i))`.
-pub(super) struct Function {
+pub(super) struct OffsetMap {
     /// Coalesced: no extent is 1, and an empty layout is the single leaf `0:0`.
-    pub modes: ModeList,
+    pub modes: LeafList,
     pub swizzle: SwizzleBits,
     pub start: isize,
 }
 
-impl Function {
+impl OffsetMap {
     pub fn of(layout: &DynLayout) -> Self {
-        let mut modes = ModeList::new();
-        coalesce(layout.flat(), &mut modes);
+        let mut modes = LeafList::new();
+        coalesce_into(layout.flat(), &mut modes);
         let moving = layout.swizzle().filter(|swizzle| swizzle.bits() > 0);
         let swizzle = moving.map_or(SwizzleBits::NONE, |swizzle| swizzle.0);
         Self { modes, swizzle, start: layout.inner_offset() }

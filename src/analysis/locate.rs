@@ -4,15 +4,15 @@
 //! reach what it leaves, and their greatest common divisor divides that. When the strides nest, at
 //! most one digit passes at each leaf.
 
-use super::{STEP_LIMIT, function::Function};
+use super::{STEP_LIMIT, function::OffsetMap};
 use crate::{
     error::{Rule, require},
-    leaves::bezout,
+    value::bezout,
 };
 use alloc::vec::Vec;
 
 /// One leaf, turned round if its stride is negative.
-struct Level {
+struct LocateLevel {
     extent: i128,
     stride: i128,
     /// What one step adds to the index.
@@ -22,7 +22,7 @@ struct Level {
     divisor_below: i128,
 }
 
-impl Level {
+impl LocateLevel {
     /// The digits that could be part of a sum to `target`.
     fn digits(&self, target: i128) -> impl Iterator<Item = i128> + use<> {
         let (mut first, mut last, mut period) = (0, self.extent - 1, 1);
@@ -40,13 +40,13 @@ impl Level {
     }
 }
 
-struct Search {
+struct LocateSearch {
     found: Vec<usize>,
     steps: usize,
 }
 
-impl Search {
-    fn descend(&mut self, levels: &[Level], target: i128, index: i128) -> Result<(), Rule> {
+impl LocateSearch {
+    fn descend(&mut self, levels: &[LocateLevel], target: i128, index: i128) -> Result<(), Rule> {
         let [below @ .., level] = levels else {
             self.found.extend((target == 0).then_some(index as usize));
             return Ok(());
@@ -60,7 +60,7 @@ impl Search {
     }
 }
 
-impl Function {
+impl OffsetMap {
     /// The indices at `offset`, in increasing order.
     pub fn locate(&self, offset: isize) -> Result<Vec<usize>, Rule> {
         self.check_integer_strides()?;
@@ -72,7 +72,7 @@ impl Function {
                 target -= (extent - 1) * stride;
                 origin += (extent - 1) * position;
             }
-            levels.push(Level {
+            levels.push(LocateLevel {
                 extent,
                 stride: stride.abs(),
                 position: if stride < 0 { -position } else { position },
@@ -88,7 +88,7 @@ impl Function {
             reach += (level.extent - 1) * level.stride;
             divisor = bezout(level.stride, divisor).0;
         }
-        let mut search = Search { found: Vec::new(), steps: 0 };
+        let mut search = LocateSearch { found: Vec::new(), steps: 0 };
         if (0..=reach).contains(&target) {
             search.descend(&levels, target, origin)?;
         }

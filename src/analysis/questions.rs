@@ -1,9 +1,9 @@
 //! The questions, as methods of `DynLayout`.
 
-use super::{Access, BankConflicts, Sectors, access::Requests, function::Function};
+use super::{Access, BankConflicts, Sectors, access::WarpRequests, function::OffsetMap};
 use crate::{
-    dynamic::{DynLayout, DynTuple, fallible, idx2crd},
-    error::{Rule, require},
+    dynamic::{DynLayout, DynTuple, idx2crd},
+    error::{Rule, fallible, require},
 };
 use alloc::vec::Vec;
 
@@ -11,7 +11,7 @@ use alloc::vec::Vec;
 const MATCH_LIMIT: usize = 1 << 16;
 
 impl DynLayout {
-    fallible! {
+    fallible!(
         /// Every coordinate at `offset`, nested as the shape is, in the order of the indices.
         ///
         /// It takes one step for each leaf if each stride exceeds the reach of the smaller ones,
@@ -24,7 +24,8 @@ impl DynLayout {
         /// assert_eq!(DynLayout::new((2, 3), (0, 1)).locate(2), [(0, 2).into(), (1, 2).into()]);
         /// assert_eq!(DynLayout::new((3, 4), (8, 1)).locate(5), []);
         /// ```
-        fn locate, try_locate(&self, offset: isize) -> Vec<DynTuple> {
+        #[try_form(try_locate)]
+        pub fn locate(&self, offset: isize) -> Vec<DynTuple> {
             self.coordinates_at(offset)
         }
 
@@ -34,19 +35,22 @@ impl DynLayout {
         /// # use modewise::dynamic::DynLayout;
         /// assert_eq!(DynLayout::new((4, 2), (1, 3)).collision(), Some([(3, 0).into(), (0, 1).into()]));
         /// ```
-        fn collision, try_collision(&self) -> Option<[DynTuple; 2]> {
-            let pair = Function::of(self).collision()?;
+        #[try_form(try_collision)]
+        pub fn collision(&self) -> Option<[DynTuple; 2]> {
+            let pair = OffsetMap::of(self).collision()?;
             Ok(pair.map(|indices| indices.map(|index| idx2crd(index, self.shape()))))
         }
 
         /// Whether no two coordinates share an offset. [`collision`](Self::collision) names two that do.
-        fn is_injective, try_is_injective(&self) -> bool {
-            Ok(Function::of(self).collision()?.is_none())
+        #[try_form(try_is_injective)]
+        pub fn is_injective(&self) -> bool {
+            Ok(OffsetMap::of(self).collision()?.is_none())
         }
 
         /// Whether the offsets fill a range, each once, in any order. The range need not start at 0.
-        fn is_contiguous, try_is_contiguous(&self) -> bool {
-            Function::of(self).is_contiguous()
+        #[try_form(try_is_contiguous)]
+        pub fn is_contiguous(&self) -> bool {
+            OffsetMap::of(self).is_contiguous()
         }
 
         /// Whether both layouts have one size, and the same offset at every index below it.
@@ -58,8 +62,9 @@ impl DynLayout {
         /// assert!(DynLayout::column_major((2, 3)).same_function(DynLayout::new(6, 1)));
         /// assert!(!DynLayout::row_major((2, 3)).same_function(DynLayout::new(6, 1)));
         /// ```
-        fn same_function, try_same_function(&self, other: impl Into<Self>) -> bool {
-            Function::of(self).equals(&Function::of(&other.into()))
+        #[try_form(try_same_function)]
+        pub fn same_function(&self, other: impl Into<Self>) -> bool {
+            OffsetMap::of(self).equals(&OffsetMap::of(&other.into()))
         }
 
         /// What it costs in shared memory for each thread to load or store all its values.
@@ -74,9 +79,10 @@ impl DynLayout {
         /// assert_eq!(column(32).bank_conflicts(Access::of::<f32>()).ways(), 32);
         /// assert_eq!(column(33).bank_conflicts(Access::of::<f32>()).ways(), 1);
         /// ```
-        fn bank_conflicts, try_bank_conflicts(&self, access: Access) -> BankConflicts {
+        #[try_form(try_bank_conflicts)]
+        pub fn bank_conflicts(&self, access: Access) -> BankConflicts {
             let mut cost = BankConflicts::default();
-            cost.add(&Requests::new(self, access)?);
+            cost.add(&WarpRequests::new(self, access)?);
             Ok(cost)
         }
 
@@ -90,13 +96,14 @@ impl DynLayout {
         /// let every_other = DynLayout::new(32, 2).sectors(Access::of::<f32>());
         /// assert_eq!((every_other.touched, every_other.ideal), (8, 4));
         /// ```
-        fn sectors, try_sectors(&self, access: Access) -> Sectors {
-            Requests::new(self, access).map(Sectors::of)
+        #[try_form(try_sectors)]
+        pub fn sectors(&self, access: Access) -> Sectors {
+            WarpRequests::new(self, access).map(Sectors::of)
         }
-    }
+    );
 
     fn coordinates_at(&self, offset: isize) -> Result<Vec<DynTuple>, Rule> {
-        let indices = Function::of(self).locate(offset)?;
+        let indices = OffsetMap::of(self).locate(offset)?;
         let (size, limit) = (indices.len(), MATCH_LIMIT * 16 / self.flat().len().max(16));
         require(size <= limit, Rule::TooManyElements { size, limit })?;
         let shape = self.shape();

@@ -1,6 +1,6 @@
 //! Coalescing in global memory.
 
-use super::access::Requests;
+use super::access::WarpRequests;
 use core::fmt;
 
 const SECTOR_BYTES: usize = 32;
@@ -20,7 +20,7 @@ pub struct Sectors {
 }
 
 impl Sectors {
-    pub(super) fn of(requests: Requests) -> Self {
+    pub(super) fn of(requests: WarpRequests) -> Self {
         let mut total = Self { requests: requests.list.len(), ..Self::default() };
         for request in requests.list {
             let mut addresses = request.addresses;

@@ -18,32 +18,9 @@
 //! assert_eq!([rows[(0, 0, 0)], rows[(0, 0, 1)], rows[(0, 0, 2)]], [1384, 1400, 1352]);
 //! ```
 
-mod agreement;
-mod copy_atom;
-mod copy_plan;
-mod deal;
-mod mma_atom;
-mod mma_plan;
-mod multiply;
-mod operand;
-mod operation;
-mod partitionable;
-mod repeat;
-mod retile;
-mod smem_atom;
-mod table;
-mod tiled_copy;
-mod tiled_mma;
-mod transfer;
+#[cfg(feature = "alloc")]
+pub(crate) mod dynamic;
+mod tables;
+mod typed;
 
-pub use self::{
-    copy_atom::*,
-    copy_plan::{Blocks, CopyPlan, ForA, ForB, ForC},
-    mma_atom::*,
-    operand::{RawSource, RawTarget, SafeSource, SafeTarget},
-    operation::{CopyOperation, FnOperation, MmaOperation, SafeCopy, SafeMma},
-    partitionable::Partitionable,
-    smem_atom::*,
-    tiled_copy::{ThreadCopy, TiledCopy},
-    tiled_mma::{ThreadMma, TiledMma},
-};
+pub use typed::*;

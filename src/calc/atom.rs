@@ -1,7 +1,7 @@
 //! Atoms as values.
 
 use super::Value;
-use crate::dynamic_atom::{DynCopyAtom, DynMmaAtom, DynSmemAtom, DynTiledCopy, DynTiledMma};
+use crate::atom::dynamic::{DynCopyAtom, DynMmaAtom, DynSmemAtom, DynTiledCopy, DynTiledMma};
 use alloc::{rc::Rc, string::ToString};
 
 /// An atom, tiled or not.

@@ -4,16 +4,18 @@
 
 use crate::{
     Rule,
-    dynamic::{
-        DynLayout, DynTiler,
-        algebra::mode_along,
-        evaluate::Accept,
-        tiling::write_tiling,
-        tree::{Branch, Token},
+    dynamic::{DynLayout, DynTiler},
+    ops::{
+        coalesce::values::coalesce_open_into,
+        complement::values::{Packing, complement_into},
+        compose::{formulas::ReachBelow, nested::mode_along, values::check_composition},
+        coordinate::nested::Accept,
+        divide::nested::write_tiling,
     },
-    encoding::formula::ReachBelow,
-    flat::{self, Packing},
-    leaves::{Axis, Mode, ModeList},
+    value::{
+        Axis, LeafList, LeafValue,
+        nested::{Branch, Token},
+    },
 };
 use alloc::{
     format,
@@ -25,7 +27,7 @@ use alloc::{
 const MAX_LISTED: usize = 64;
 
 #[derive(Clone, Copy)]
-pub enum Operation {
+pub enum Composition {
     Compose,
     Divide,
     Product,
@@ -33,7 +35,7 @@ pub enum Operation {
 
 /// Sentences on why `operation` was refused. There are none if composition's rules are not why.
 pub fn explain(
-    operation: Operation,
+    operation: Composition,
     layout: &DynLayout,
     tiler: &DynTiler,
     rule: Rule,
@@ -51,9 +53,9 @@ pub fn explain(
 
 /// Follows the tiler to the first mode whose composition is refused. `path` leads to `layout`.
 fn first_refused(
-    operation: Operation,
+    operation: Composition,
     layout: &DynLayout,
-    tiler: Branch<'_, Mode>,
+    tiler: Branch<'_, LeafValue>,
     path: &[usize],
 ) -> Option<Vec<String>> {
     match tiler.first_token() {
@@ -69,9 +71,9 @@ fn first_refused(
     let fault = right.flat().iter().find_map(|leaf| fault(&left, &right, leaf.axis))?;
     let place = if path.is_empty() { String::new() } else { format!("in mode {}, ", listed(path)) };
     let role = match operation {
-        Operation::Compose => "",
-        Operation::Divide => ": the layout, with the tile and its complement",
-        Operation::Product => ": the block's complement, with the layout of its copies",
+        Composition::Compose => "",
+        Composition::Divide => ": the layout, with the tile and its complement",
+        Composition::Product => ": the block's complement, with the layout of its copies",
     };
     let request = (!path.is_empty() || !role.is_empty())
         .then(|| format!("{place}this composes {left} with {right}{role}"));
@@ -79,36 +81,36 @@ fn first_refused(
 }
 
 fn operands(
-    operation: Operation,
+    operation: Composition,
     layout: &DynLayout,
-    tile: Branch<'_, Mode>,
+    tile: Branch<'_, LeafValue>,
 ) -> Result<(DynLayout, DynLayout), Rule> {
     let left = match operation {
-        Operation::Compose | Operation::Divide => layout.clone(),
-        Operation::Product => DynLayout::build(None, |out| {
-            let mut starts = ModeList::new();
-            flat::complement(layout.flat(), 1, Packing::Padded, &mut starts)?;
+        Composition::Compose | Composition::Divide => layout.clone(),
+        Composition::Product => DynLayout::build(None, |out| {
+            let mut starts = LeafList::new();
+            complement_into(layout.flat(), 1, Packing::Padded, &mut starts)?;
             out.push_flat(&starts);
             Ok(())
         })?,
     };
     let right = match operation {
-        Operation::Compose | Operation::Product => DynLayout::from_tree(tile.to_tree(), None),
-        Operation::Divide => DynLayout::build(None, |out| write_tiling(layout.size(), tile, out)),
+        Composition::Compose | Composition::Product => DynLayout::from_tree(tile.to_tree(), None),
+        Composition::Divide => DynLayout::build(None, |out| write_tiling(layout.size(), tile, out)),
     };
     Ok((left, right?))
 }
 
 /// Names the first mode of `left` whose end the leaves of `right` along `axis` cannot cross.
 fn fault(left: &DynLayout, right: &DynLayout, axis: Axis) -> Option<[String; 2]> {
-    let mut modes = ModeList::new();
-    flat::coalesce_open(mode_along(left.root(), axis).ok()?.leaves, &mut modes);
+    let mut modes = LeafList::new();
+    coalesce_open_into(mode_along(left.root(), axis).ok()?.leaves, &mut modes);
     let mut boundary = 1;
     modes.split_last()?.1.iter().enumerate().find_map(|(index, mode)| {
         boundary *= mode.extent;
         // A layout with this boundary and no other.
-        let probe = [Mode::new(boundary, 1), Mode::UNIT];
-        let check = |leaves: &[Mode]| flat::check_composition(&probe[..], leaves, axis).err();
+        let probe = [LeafValue::new(boundary, 1), LeafValue::UNIT];
+        let check = |leaves: &[LeafValue]| check_composition(&probe[..], leaves, axis).err();
         let rule = check(right.flat())?;
         let (verb, culprits) = match rule {
             Rule::Carry { .. } => ("together spill past it", named_leaves(right, |leaf| {
@@ -140,7 +142,7 @@ fn fault(left: &DynLayout, right: &DynLayout, axis: Axis) -> Option<[String; 2]>
 }
 
 /// The leaves of `layout` that `is_wanted` picks, each with its place.
-fn named_leaves(layout: &DynLayout, is_wanted: impl Fn(Mode) -> bool) -> Vec<String> {
+fn named_leaves(layout: &DynLayout, is_wanted: impl Fn(LeafValue) -> bool) -> Vec<String> {
     let (mut pending, mut found) = (Vec::from([(layout.root(), Vec::new())]), Vec::new());
     while let Some((branch, path)) = pending.pop() {
         if branch.is_tuple() {
@@ -166,7 +168,7 @@ fn true_offsets(left: &DynLayout, right: &DynLayout) -> Option<String> {
     Some(format!("the true offsets are {}", listed(&values)))
 }
 
-fn leaf_text(leaf: Mode) -> String {
+fn leaf_text(leaf: LeafValue) -> String {
     format!("{}:{}{}", leaf.extent, leaf.stride, leaf.axis)
 }
 

@@ -14,7 +14,8 @@ use super::{
 };
 use crate::{
     Rule,
-    dynamic::{DynLayout, DynSwizzle, scanner::Scanner, tuple::Entry},
+    dynamic::{DynLayout, DynSwizzle, scanner::Scanner},
+    value::nested::Entry,
 };
 use alloc::{borrow::Cow, format, rc::Rc, string::String, vec, vec::Vec};
 use core::ops::Range;

@@ -3,7 +3,8 @@
 use super::{Atom, CalcError};
 use crate::{
     Rule,
-    dynamic::{DynLayout, DynSwizzle, DynTiler, DynTuple, tree::Tree, tuple::Entry},
+    dynamic::{DynLayout, DynSwizzle, DynTiler, DynTuple},
+    value::nested::{Entry, TokenTree},
 };
 use alloc::{boxed::Box, format, rc::Rc, string::String, vec::Vec};
 use core::fmt;
@@ -122,7 +123,7 @@ values! {
     DynLayout, |it| Self::Layout(it);
     &DynLayout, |it| Self::Layout(it.clone());
     Vec<DynTuple>, |it| Self::List(it);
-    Entry, |it| Self::Tuple(DynTuple(Tree::leaf(it)));
+    Entry, |it| Self::Tuple(DynTuple(TokenTree::leaf(it)));
     usize, |it| Self::Tuple(it.into());
     isize, |it| Self::Tuple(it.into());
     bool, |it| usize::from(it).into();

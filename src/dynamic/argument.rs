@@ -1,13 +1,12 @@
 //! Rust values as tuples and tilers.
 
-use super::{
-    DynLayout, DynTiler, DynTuple,
-    tree::{Token, Tree},
-    tuple::Entry,
-};
+use super::{DynLayout, DynTiler, DynTuple};
 use crate::{
     error::Rule,
-    leaves::{Mode, check_fits},
+    value::{
+        LeafValue, check_fits,
+        nested::{Entry, Token, TokenTree},
+    },
 };
 use alloc::vec::Vec;
 use core::ops::RangeFull;
@@ -15,7 +14,7 @@ use core::ops::RangeFull;
 impl From<RangeFull> for DynTuple {
     #[inline]
     fn from(_: RangeFull) -> Self {
-        let mut tree = Tree::new();
+        let mut tree = TokenTree::new();
         tree.tokens.push(Token::Wildcard);
         Self(tree)
     }
@@ -41,7 +40,7 @@ impl From<&DynTuple> for DynTiler {
         let mut fault = None;
         let mut tree = tuple.0.root().map(|entry| {
             let extent = entry.extent();
-            let leaf = Mode::new(extent.unwrap_or(0), 1);
+            let leaf = LeafValue::new(extent.unwrap_or(0), 1);
             fault = fault.or(extent.and_then(|_| check_fits(&[leaf][..])).err());
             leaf
         });
@@ -89,7 +88,7 @@ macro_rules! integers {
         impl From<$integer> for DynTuple {
             #[inline]
             fn from(value: $integer) -> Self {
-                Self(Tree::leaf(Entry::new(value as i128)))
+                Self(TokenTree::leaf(Entry::new(value as i128)))
             }
         }
 
@@ -110,7 +109,7 @@ trait Collect: Sized {
 impl Collect for DynTuple {
     #[inline]
     fn opened() -> Self {
-        let mut tree = Tree::new();
+        let mut tree = TokenTree::new();
         tree.open();
         Self(tree)
     }
@@ -130,7 +129,7 @@ impl Collect for DynTuple {
 impl Collect for DynTiler {
     #[inline]
     fn opened() -> Self {
-        let mut tree = Tree::new();
+        let mut tree = TokenTree::new();
         tree.tokens.push(Token::OpenByMode);
         Self { tree, fault: None }
     }

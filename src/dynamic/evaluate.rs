@@ -1,75 +1,21 @@
 //! From coordinates to offsets, and slices.
 
-use super::{
-    DynLayout, DynTuple,
-    shapes::natural_coordinate,
-    tree::{Branch, Token, Tree},
-    tuple::Entry,
-};
+use super::{DynLayout, DynTuple, shapes::natural_coordinate};
 use crate::{
-    error::{LayoutError, Rule, or_panic, require},
-    flat,
-    leaves::{Axis, Mode},
+    error::{LayoutError, Rule, attempt, fallible, or_panic, require},
+    ops::{
+        compose::values::check_axes,
+        coordinate::nested::{Accept, visit_digits, write_kept},
+        support::signs::check_integer_strides,
+    },
+    value::{
+        Axis, LeafValue,
+        nested::{Entry, Token, TokenTree},
+    },
 };
 use smallvec::SmallVec;
 
-/// What a walk down a coordinate accepts.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Accept {
-    /// Each index is below the size of its mode.
-    InRange,
-    /// The last leaf of a mode absorbs an index past its size, and `f(-i) = -f(i)`.
-    AnyIndex,
-    /// That, and wildcards, which count as 0.
-    Wildcards,
-}
-
-/// Visits the leaves of `layout` that `coordinate` fixes, each with its digit.
-pub(super) fn seek(
-    layout: Branch<'_, Mode>,
-    coordinate: Branch<'_, Entry>,
-    accept: Accept,
-    visit: &mut impl FnMut(Mode, i128) -> Result<(), Rule>,
-) -> Result<(), Rule> {
-    match coordinate.first_token() {
-        Token::Wildcard => {
-            require(accept == Accept::Wildcards, Rule::Wildcard {})?;
-            layout.leaves.iter().try_for_each(|&leaf| visit(leaf, 0))
-        }
-        Token::Leaf => {
-            let entry = coordinate.leaves[0];
-            if accept == Accept::InRange {
-                let (index, extent) = (entry.extent()?, layout.size());
-                require(index < extent, Rule::OutOfRange { index, extent })?;
-            }
-            let (mut index, sign) = (entry.magnitude()?, entry.value.signum());
-            let Some((&last, inner)) = layout.leaves.split_last() else { return Ok(()) };
-            for &leaf in inner {
-                let extent = leaf.extent.max(1);
-                visit(leaf, (index % extent) as i128 * sign)?;
-                index /= extent;
-            }
-            visit(last, index as i128 * sign)
-        }
-        _ => {
-            check_tuple_fits(coordinate, layout)?;
-            let mut pairs = layout.modes().zip(coordinate.modes());
-            pairs.try_for_each(|(mode, part)| seek(mode, part, accept, visit))
-        }
-    }
-}
-
-/// Passes if `tuple` has one entry for each mode of `layout`.
-pub(crate) fn check_tuple_fits(
-    tuple: Branch<'_, Entry>,
-    layout: Branch<'_, Mode>,
-) -> Result<(), Rule> {
-    let (coordinate, rank) = (tuple.rank(), layout.rank());
-    require(layout.is_tuple(), Rule::CoordinateTooDeep { coordinate })?;
-    require(coordinate == rank, Rule::CoordinateRank { coordinate, rank })
-}
-
-fn advance(sum: &mut i128, leaf: Mode, digit: i128) -> Result<(), Rule> {
+fn advance(sum: &mut i128, leaf: LeafValue, digit: i128) -> Result<(), Rule> {
     *sum = sum.checked_add(digit * leaf.stride as i128).ok_or(Rule::OffsetOverflow {})?;
     Ok(())
 }
@@ -79,7 +25,7 @@ fn narrowed(sum: i128) -> Result<isize, Rule> {
 }
 
 /// Writes the coordinate that has these components, and 0 elsewhere.
-fn write_coordinate(components: &[Entry], out: &mut Tree<Entry>) -> Result<(), Rule> {
+fn write_coordinate(components: &[Entry], out: &mut TokenTree<Entry>) -> Result<(), Rule> {
     let outermost = |entry: &Entry| entry.axis.split();
     let Some(last) = components.iter().filter_map(outermost).map(|(index, _)| index).max() else {
         let value = narrowed(components.iter().map(|entry| entry.value).sum())?;
@@ -98,21 +44,12 @@ fn write_coordinate(components: &[Entry], out: &mut Tree<Entry>) -> Result<(), R
     Ok(())
 }
 
-/// Writes the modes of `layout` under the wildcards of a coordinate that is known to fit it.
-fn write_kept(layout: Branch<'_, Mode>, coordinate: Branch<'_, Entry>, out: &mut Tree<Mode>) {
-    if coordinate.first_token() == Token::Wildcard {
-        out.push_branch(layout);
-    } else if coordinate.is_tuple() {
-        layout.modes().zip(coordinate.modes()).for_each(|(mode, part)| write_kept(mode, part, out));
-    }
-}
-
 impl DynLayout {
     /// The offset before any swizzle applies.
     fn inner_at(&self, coordinate: &DynTuple, accept: Accept) -> Result<isize, Rule> {
-        flat::check_integer_strides(self.flat())?;
+        check_integer_strides(self.flat())?;
         let mut sum = self.inner_offset() as i128;
-        seek(self.root(), coordinate.0.root(), accept, &mut |leaf, digit| {
+        visit_digits(self.root(), coordinate.0.root(), accept, &mut |leaf, digit| {
             advance(&mut sum, leaf, digit)
         })?;
         narrowed(sum)
@@ -133,7 +70,7 @@ impl DynLayout {
             return self.offset_of(coordinate, accept).map(DynTuple::from);
         }
         let mut components = SmallVec::<[Entry; 8]>::new();
-        seek(self.root(), coordinate.0.root(), accept, &mut |leaf, digit| {
+        visit_digits(self.root(), coordinate.0.root(), accept, &mut |leaf, digit| {
             let value = narrowed(digit * leaf.stride as i128)? as i128;
             components.push(Entry { value, axis: leaf.axis });
             Ok(())
@@ -141,8 +78,8 @@ impl DynLayout {
         let is_split = |axis: Axis| components.iter().any(|other| axis.contains(other.axis));
         let mixed = components.iter().any(|entry| entry.value != 0 && is_split(entry.axis));
         require(!mixed, Rule::MixedBasis {})?;
-        flat::check_axes(self.flat())?;
-        let mut tree = Tree::new();
+        check_axes(self.flat())?;
+        let mut tree = TokenTree::new();
         write_coordinate(&components, &mut tree)?;
         Ok(DynTuple(tree))
     }
@@ -159,7 +96,7 @@ impl DynLayout {
     #[doc(alias = "crd2idx")]
     #[track_caller]
     pub fn at(&self, coordinate: impl Into<DynTuple>) -> isize {
-        or_panic(super::attempt("at", || self.offset_of(&coordinate.into(), Accept::AnyIndex)))
+        or_panic(attempt("at", || self.offset_of(&coordinate.into(), Accept::AnyIndex)))
     }
 
     /// Like [`at`](Self::at), for a coordinate that must lie within the shape.
@@ -168,7 +105,7 @@ impl DynLayout {
     ///
     /// Where `at` panics, and if an index is outside its own mode.
     pub fn try_at(&self, coordinate: impl Into<DynTuple>) -> Result<isize, LayoutError> {
-        super::attempt("at", || self.offset_of(&coordinate.into(), Accept::InRange))
+        attempt("at", || self.offset_of(&coordinate.into(), Accept::InRange))
     }
 
     /// Like [`at`](Self::at) for a layout with basis strides: the coordinate that it gives.
@@ -185,7 +122,7 @@ impl DynLayout {
     /// if one stride addresses a mode and another a part of it.
     #[track_caller]
     pub fn coord_at(&self, coordinate: impl Into<DynTuple>) -> DynTuple {
-        or_panic(super::attempt("coord_at", || self.value_of(&coordinate.into(), Accept::AnyIndex)))
+        or_panic(attempt("coord_at", || self.value_of(&coordinate.into(), Accept::AnyIndex)))
     }
 
     /// Like [`coord_at`](Self::coord_at), for a coordinate that must lie within the shape.
@@ -194,28 +131,30 @@ impl DynLayout {
     ///
     /// Where `coord_at` panics, and if an index is outside its own mode.
     pub fn try_coord_at(&self, coordinate: impl Into<DynTuple>) -> Result<DynTuple, LayoutError> {
-        super::attempt("coord_at", || self.value_of(&coordinate.into(), Accept::InRange))
+        attempt("coord_at", || self.value_of(&coordinate.into(), Accept::InRange))
     }
 
-    fallible! {
+    fallible!(
         /// The tuple of the modes under the wildcards of `coordinate`.
         ///
         /// A swizzled layout keeps the slice's offset inside its swizzle. Any other drops it.
-        fn slice, try_slice(&self, coordinate: impl Into<DynTuple>) -> Self {
+        #[try_form(try_slice)]
+        pub fn slice(&self, coordinate: impl Into<DynTuple>) -> Self {
             self.sliced(&coordinate.into())
         }
 
         /// The [`slice`](Self::slice), and the offset to add to its offsets: 0 under a swizzle.
-        fn slice_and_offset, try_slice_and_offset(&self, coordinate: impl Into<DynTuple>) -> (Self, isize) {
+        #[try_form(try_slice_and_offset)]
+        pub fn slice_and_offset(&self, coordinate: impl Into<DynTuple>) -> (Self, isize) {
             let coordinate = coordinate.into();
             let offset = self.inner_at(&coordinate, Accept::Wildcards)?;
             Ok((self.sliced(&coordinate)?, if self.swizzle.is_some() { 0 } else { offset }))
         }
-    }
+    );
 
     fn sliced(&self, coordinate: &DynTuple) -> Result<Self, Rule> {
         let root = coordinate.0.root();
-        seek(self.root(), root, Accept::Wildcards, &mut |_, _| Ok(()))?;
+        visit_digits(self.root(), root, Accept::Wildcards, &mut |_, _| Ok(()))?;
         if root.first_token() == Token::Wildcard {
             return Ok(self.clone());
         }
@@ -238,11 +177,11 @@ impl DynLayout {
     /// On basis strides.
     #[track_caller]
     pub fn offsets(&self) -> impl ExactSizeIterator<Item = isize> + Clone + use<> {
-        or_panic(super::attempt("offsets", || flat::check_integer_strides(self.flat())));
+        or_panic(attempt("offsets", || check_integer_strides(self.flat())));
         let moving = self.flat().iter().filter(|leaf| leaf.extent > 1);
         let mut digits: SmallVec<[_; 8]> = moving.map(|&leaf| (leaf, 0)).collect();
         let (swizzle, mut next) = (self.swizzle(), self.inner_offset());
-        Counted(self.size(), move || {
+        FirstResults(self.size(), move || {
             let offset = next;
             for (leaf, digit) in &mut digits {
                 if *digit + 1 < leaf.extent {
@@ -266,9 +205,9 @@ impl DynLayout {
 
 /// The next so many results of a function. Unlike a mapped range, skipping still calls it.
 #[derive(Clone)]
-struct Counted<F>(usize, F);
+struct FirstResults<F>(usize, F);
 
-impl<F: FnMut() -> isize> Iterator for Counted<F> {
+impl<F: FnMut() -> isize> Iterator for FirstResults<F> {
     type Item = isize;
 
     #[inline]
@@ -282,4 +221,4 @@ impl<F: FnMut() -> isize> Iterator for Counted<F> {
     }
 }
 
-impl<F: FnMut() -> isize> ExactSizeIterator for Counted<F> {}
+impl<F: FnMut() -> isize> ExactSizeIterator for FirstResults<F> {}

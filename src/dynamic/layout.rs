@@ -1,13 +1,13 @@
 //! The layout type, its invariant and its measures.
 
-use super::{
-    DynSwizzle, DynTuple,
-    tree::{self, Branch, Tree},
-};
+use super::{DynSwizzle, DynTuple};
 use crate::{
     error::{Rule, require},
-    flat,
-    leaves::{Bounds, Measure, Mode, check_fits, check_fits_under},
+    ops::support::signs::check_integer_strides,
+    value::{
+        Bounds, LeafValue, Measure, check_fits, check_fits_under,
+        nested::{Branch, MAX_DEPTH, MAX_LEAVES, TokenTree},
+    },
 };
 
 /// A layout whose rank and nesting are run-time values, with a swizzle or without.
@@ -30,24 +30,24 @@ use crate::{
 /// ```
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct DynLayout {
-    pub(crate) tree: Tree<Mode>,
+    pub(crate) tree: TokenTree<LeafValue>,
     /// The swizzle, and the offset that is added before it applies.
     pub(crate) swizzle: Option<(DynSwizzle, isize)>,
 }
 
 impl DynLayout {
     /// The most leaves that a layout, a tuple or a tiler may have.
-    pub const MAX_LEAVES: usize = tree::MAX_LEAVES;
+    pub const MAX_LEAVES: usize = MAX_LEAVES;
     /// The deepest nesting that a layout, a tuple or a tiler may have.
-    pub const MAX_DEPTH: usize = tree::MAX_DEPTH;
+    pub const MAX_DEPTH: usize = MAX_DEPTH;
 
     /// The layout that `write` writes, under `swizzle`. Every layout passes through this check.
     #[inline(always)]
     pub(crate) fn build(
         swizzle: Option<(DynSwizzle, isize)>,
-        write: impl FnOnce(&mut Tree<Mode>) -> Result<(), Rule>,
+        write: impl FnOnce(&mut TokenTree<LeafValue>) -> Result<(), Rule>,
     ) -> Result<Self, Rule> {
-        let mut layout = Self { tree: Tree::new(), swizzle };
+        let mut layout = Self { tree: TokenTree::new(), swizzle };
         write(&mut layout.tree)?;
         layout.check()?;
         Ok(layout)
@@ -55,7 +55,7 @@ impl DynLayout {
 
     #[inline]
     pub(crate) fn from_tree(
-        tree: Tree<Mode>,
+        tree: TokenTree<LeafValue>,
         swizzle: Option<(DynSwizzle, isize)>,
     ) -> Result<Self, Rule> {
         let layout = Self { tree, swizzle };
@@ -67,24 +67,24 @@ impl DynLayout {
         self.root().check_limits()?;
         check_fits(self.flat())?;
         let Some((swizzle, start)) = self.swizzle else { return Ok(()) };
-        flat::check_integer_strides(self.flat())?;
+        check_integer_strides(self.flat())?;
         check_fits_under(self.flat(), swizzle.0, start)
     }
 
     #[inline]
-    pub(crate) fn root(&self) -> Branch<'_, Mode> {
+    pub(crate) fn root(&self) -> Branch<'_, LeafValue> {
         self.tree.root()
     }
 
     /// The leaves, beneath any swizzle.
     #[inline]
-    pub(crate) fn flat(&self) -> &[Mode] {
+    pub(crate) fn flat(&self) -> &[LeafValue] {
         &self.tree.leaves
     }
 
     /// The tree of a layout that must have no swizzle.
     #[inline]
-    pub(crate) fn plain(&self) -> Result<Branch<'_, Mode>, Rule> {
+    pub(crate) fn plain(&self) -> Result<Branch<'_, LeafValue>, Rule> {
         require(self.swizzle.is_none(), Rule::Swizzled {})?;
         Ok(self.root())
     }
@@ -147,6 +147,6 @@ impl DynLayout {
 
     /// Whether some stride has a basis, so that the layout gives coordinates instead of offsets.
     pub fn has_basis(&self) -> bool {
-        flat::check_integer_strides(self.flat()).is_err()
+        check_integer_strides(self.flat()).is_err()
     }
 }

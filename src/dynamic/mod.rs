@@ -16,44 +16,10 @@
 //! # Ok::<(), modewise::dynamic::ParseError>(())
 //! ```
 
-/// Defines an operation's short form, which panics, and its `try_` form, from one body.
-macro_rules! fallible {
-    ($($(#[$doc:meta])* fn $name:ident, $try_name:ident $parameters:tt -> $output:ty $body:block)*) => {$(
-        $(#[$doc])*
-        ///
-        /// # Panics
-        ///
-        #[doc = concat!("Where `", stringify!($try_name), "` returns an error.")]
-        #[track_caller]
-        #[must_use]
-        #[allow(clippy::double_must_use, reason = "only some results are iterators")]
-        #[inline]
-        pub fn $name $parameters -> $output {
-            // Not through the `try_` form, which would copy a large result once more.
-            match $crate::dynamic::run(|| $body) {
-                Ok(value) => value,
-                Err(rule) => $crate::error::refuse($crate::LayoutError::new(stringify!($name), rule)),
-            }
-        }
-
-        #[doc = concat!("Like `", stringify!($name), "`, but returns a refusal instead of panicking.")]
-        ///
-        /// # Errors
-        ///
-        /// The [`Rule`](crate::Rule) that the arguments or the result would break.
-        #[inline]
-        pub fn $try_name $parameters -> Result<$output, $crate::LayoutError> {
-            $crate::dynamic::attempt(stringify!($name), || $body)
-        }
-    )*};
-}
-
-pub(crate) use fallible;
-
-pub(crate) mod algebra;
+mod algebra;
 mod argument;
 mod construct;
-pub(crate) mod evaluate;
+mod evaluate;
 mod layout;
 mod narrow;
 mod parse;
@@ -65,29 +31,11 @@ mod stored;
 mod structure;
 mod swizzle;
 mod tiler;
-pub(crate) mod tiling;
-pub(crate) mod tree;
-pub(crate) mod tuple;
+mod tiling;
+mod tuple;
 mod typed;
 
 pub use self::{
     layout::DynLayout, narrow::DynNarrow, scanner::ParseError, shapes::*, swizzle::DynSwizzle,
     tiler::DynTiler, tuple::DynTuple,
 };
-
-use crate::error::{LayoutError, Rule};
-
-/// Gives `?` in `body` its meaning.
-#[inline(always)]
-pub(crate) fn run<T>(body: impl FnOnce() -> Result<T, Rule>) -> Result<T, Rule> {
-    body()
-}
-
-/// Runs `body`, and puts the name of the user's call on its refusal.
-#[inline(always)]
-pub(crate) fn attempt<T>(
-    operation: &'static str,
-    body: impl FnOnce() -> Result<T, Rule>,
-) -> Result<T, LayoutError> {
-    body().map_err(|rule| LayoutError::new(operation, rule))
-}

@@ -2,8 +2,9 @@
 
 use super::{DynLayout, DynTuple};
 use crate::{
-    flat,
-    leaves::{SwizzleBits, check_narrow},
+    error::{attempt, fallible, or_panic},
+    ops::support::signs::check_integer_strides,
+    value::{SwizzleBits, check_narrow},
 };
 
 /// A layout whose size and offsets are known to fit `i32`. See [`DynLayout::narrow`].
@@ -11,7 +12,7 @@ use crate::{
 pub struct DynNarrow(DynLayout);
 
 impl DynLayout {
-    fallible! {
+    fallible!(
         /// Checks that the size and all offsets fit `i32`, as a generator of GPU code must.
         ///
         /// ```
@@ -19,13 +20,14 @@ impl DynLayout {
         /// assert_eq!(DynLayout::row_major((1 << 28, 4)).narrow().at((1, 3)), 7);
         /// assert!(DynLayout::row_major((1 << 29, 4)).try_narrow().is_err());
         /// ```
-        fn narrow, try_narrow(&self) -> DynNarrow {
-            flat::check_integer_strides(self.flat())?;
+        #[try_form(try_narrow)]
+        pub fn narrow(&self) -> DynNarrow {
+            check_integer_strides(self.flat())?;
             let swizzle = self.swizzle().map_or(SwizzleBits::NONE, |swizzle| swizzle.0);
             check_narrow(self.flat(), swizzle, self.inner_offset())?;
             Ok(DynNarrow(self.clone()))
         }
-    }
+    );
 }
 
 impl DynNarrow {
@@ -38,7 +40,7 @@ impl DynNarrow {
     pub fn at(&self, coordinate: impl Into<DynTuple>) -> i32 {
         let offset = self.0.at(coordinate);
         let too_wide = |_| crate::Rule::TooWideFor32Bits { magnitude: offset.unsigned_abs() };
-        crate::error::or_panic(super::attempt("at", || offset.try_into().map_err(too_wide)))
+        or_panic(attempt("at", || offset.try_into().map_err(too_wide)))
     }
 
     /// The layout that was checked.

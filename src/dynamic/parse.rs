@@ -1,17 +1,15 @@
 //! Reads the text that `print` writes, and the ways in which people and other tools write it.
 
-use super::{
-    DynLayout, DynSwizzle, DynTiler, DynTuple, ParseError,
-    construct::zip,
-    scanner::Scanner,
-    tree::{MAX_DEPTH, MAX_LEAVES, Token, Tree},
-    tuple::Entry,
+use super::{DynLayout, DynSwizzle, DynTiler, DynTuple, ParseError, scanner::Scanner};
+use crate::{
+    error::{Rule, require},
+    ops::compact::nested::write_zipped,
+    value::nested::{Entry, MAX_DEPTH, MAX_LEAVES, Token, TokenTree},
 };
-use crate::error::{Rule, require};
 use alloc::vec::Vec;
 use core::str::FromStr;
 
-fn write_tuple(scanner: &mut Scanner<'_>, out: &mut Tree<Entry>) -> Result<(), ParseError> {
+fn write_tuple(scanner: &mut Scanner<'_>, out: &mut TokenTree<Entry>) -> Result<(), ParseError> {
     if scanner.eat('(') {
         out.open();
         scanner.list(')', |scanner| match scanner.peek() {
@@ -39,7 +37,7 @@ fn too_many_leaves(scanner: &Scanner<'_>) -> ParseError {
 }
 
 fn tuple(scanner: &mut Scanner<'_>) -> Result<DynTuple, ParseError> {
-    let (start, mut tree) = (scanner.position(), Tree::new());
+    let (start, mut tree) = (scanner.position(), TokenTree::new());
     write_tuple(scanner, &mut tree)?;
     tree.root().check_limits().map_err(|rule| scanner.broken(start, rule))?;
     Ok(DynTuple(tree))
@@ -49,11 +47,11 @@ fn tuple(scanner: &mut Scanner<'_>) -> Result<DynTuple, ParseError> {
 fn layout(scanner: &mut Scanner<'_>) -> Result<DynLayout, ParseError> {
     let start = scanner.position();
     let swizzle = if matches!(scanner.peek(), 'S' | 's') { swizzle_prefix(scanner)? } else { None };
-    let (mut shape, mut stride) = (DynTuple(Tree::new()), DynTuple(Tree::new()));
+    let (mut shape, mut stride) = (DynTuple(TokenTree::new()), DynTuple(TokenTree::new()));
     write_tuple(scanner, &mut shape.0)?;
     scanner.expect(':', "`:`")?;
     write_tuple(scanner, &mut stride.0)?;
-    DynLayout::build(swizzle, |out| zip(shape.numbers()?, stride.numbers()?, out))
+    DynLayout::build(swizzle, |out| write_zipped(shape.numbers()?, stride.numbers()?, out))
         .map_err(|rule| scanner.broken(start, rule))
 }
 

@@ -1,10 +1,10 @@
 //! CuTe's text, without static marks. It is a stored format, which `parse` reads back.
 
-use super::{
-    DynLayout, DynSwizzle, DynTiler, DynTuple,
-    tree::{Branch, Token},
+use super::{DynLayout, DynSwizzle, DynTiler, DynTuple};
+use crate::value::{
+    LeafValue,
+    nested::{Branch, Token},
 };
-use crate::leaves::Mode;
 use core::fmt::{self, Display, Formatter, Write};
 
 /// Writes a tree without recursion, since a tuple may be past the limits until it is used.
@@ -29,13 +29,13 @@ fn write_tree<T: Copy>(
     Ok(())
 }
 
-fn write_layout(layout: Branch<'_, Mode>, f: &mut dyn Write) -> fmt::Result {
+fn write_layout(layout: Branch<'_, LeafValue>, f: &mut dyn Write) -> fmt::Result {
     write_tree(layout, f, |leaf, f| write!(f, "{}", leaf.extent))?;
     f.write_char(':')?;
     write_tree(layout, f, |leaf, f| write!(f, "{}{}", leaf.stride, leaf.axis))
 }
 
-fn write_tiler(tiler: Branch<'_, Mode>, f: &mut dyn Write) -> fmt::Result {
+fn write_tiler(tiler: Branch<'_, LeafValue>, f: &mut dyn Write) -> fmt::Result {
     match tiler.first_token() {
         Token::Wildcard => f.write_char('_'),
         Token::OpenByMode => {

@@ -1,9 +1,9 @@
 //! The words of layout text, as people type and paste them. The calculator reads them too.
 
-use super::{DynSwizzle, tuple::Entry};
+use super::DynSwizzle;
 use crate::{
     error::Rule,
-    leaves::{Axis, SwizzleBits},
+    value::{Axis, SwizzleBits, nested::Entry},
 };
 use core::{fmt, ops::Range};
 

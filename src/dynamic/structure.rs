@@ -1,13 +1,12 @@
 //! Picking, grouping and adding modes. A swizzle stays on the result.
 
-use super::{
-    DynLayout,
-    tree::{Branch, Modes, Tree},
-    tuple::flattened,
-};
+use super::DynLayout;
 use crate::{
-    error::{Rule, require},
-    leaves::Mode,
+    error::{Rule, fallible, require},
+    value::{
+        LeafValue,
+        nested::{Branch, Modes, TokenTree, without_nesting},
+    },
 };
 use core::ops::Range;
 
@@ -20,22 +19,25 @@ impl DynLayout {
     /// The tuple of the leaves. A single leaf stays as it is.
     #[must_use]
     pub fn flatten(&self) -> Self {
-        Self { tree: flattened(self.root()), swizzle: self.swizzle }
+        Self { tree: without_nesting(self.root()), swizzle: self.swizzle }
     }
 
-    fallible! {
+    fallible!(
         /// Mode `index`.
-        fn mode, try_mode(&self, index: usize) -> Self {
+        #[try_form(try_mode)]
+        pub fn mode(&self, index: usize) -> Self {
             Ok(self.part(self.root().mode(index)?))
         }
 
         /// The size of mode `index`: CuTe's `size<I>`.
-        fn mode_size, try_mode_size(&self, index: usize) -> usize {
+        #[try_form(try_mode_size)]
+        pub fn mode_size(&self, index: usize) -> usize {
             self.root().mode(index).map(Branch::size)
         }
 
         /// The mode reached by following `path`, outermost index first.
-        fn mode_at, try_mode_at(&self, path: &[usize]) -> Self {
+        #[try_form(try_mode_at)]
+        pub fn mode_at(&self, path: &[usize]) -> Self {
             Ok(self.part(path.iter().copied().try_fold(self.root(), Branch::mode)?))
         }
 
@@ -46,7 +48,8 @@ impl DynLayout {
         /// let grouped = DynLayout::column_major((2, 3, 4)).group(1..3);
         /// assert_eq!(grouped.to_string(), "(2,(3,4)):(1,(2,6))");
         /// ```
-        fn group, try_group(&self, range: Range<usize>) -> Self {
+        #[try_form(try_group)]
+        pub fn group(&self, range: Range<usize>) -> Self {
             self.check_range(&range)?;
             self.rearranged(|mut modes, out| {
                 out.push_each(modes.by_ref().take(range.start));
@@ -57,7 +60,8 @@ impl DynLayout {
         }
 
         /// The tuple of the modes in `range`.
-        fn take, try_take(&self, range: Range<usize>) -> Self {
+        #[try_form(try_take)]
+        pub fn take(&self, range: Range<usize>) -> Self {
             self.check_range(&range)?;
             self.rearranged(|modes, out| {
                 out.push_each(modes.take(range.end).skip(range.start));
@@ -66,33 +70,40 @@ impl DynLayout {
         }
 
         /// The tuple of the modes with these indices.
-        fn select, try_select(&self, indices: &[usize]) -> Self { self.selected(indices) }
+        #[try_form(try_select)]
+        pub fn select(&self, indices: &[usize]) -> Self {
+            self.selected(indices)
+        }
 
         /// Swaps the modes of a layout of rank 2.
-        fn transpose, try_transpose(&self) -> Self {
+        #[try_form(try_transpose)]
+        pub fn transpose(&self) -> Self {
             require(self.rank() == 2, Rule::RankMismatch { left: self.rank(), right: 2 })?;
             self.selected(&[1, 0])
         }
 
         /// Adds `mode` after the last mode.
-        fn append, try_append(&self, mode: impl Into<Self>) -> Self {
+        #[try_form(try_append)]
+        pub fn append(&self, mode: impl Into<Self>) -> Self {
             self.spliced(self.rank(), 0, &mode.into())
         }
 
         /// Adds `mode` before the first mode.
-        fn prepend, try_prepend(&self, mode: impl Into<Self>) -> Self {
+        #[try_form(try_prepend)]
+        pub fn prepend(&self, mode: impl Into<Self>) -> Self {
             self.spliced(0, 0, &mode.into())
         }
 
         /// Puts `mode` in the place of mode `index`.
-        fn replace, try_replace(&self, index: usize, mode: impl Into<Self>) -> Self {
+        #[try_form(try_replace)]
+        pub fn replace(&self, index: usize, mode: impl Into<Self>) -> Self {
             self.root().mode(index)?;
             self.spliced(index, 1, &mode.into())
         }
-    }
+    );
 
     /// A mode of this layout, which reaches no further than the whole and so needs no check.
-    fn part(&self, mode: Branch<'_, Mode>) -> Self {
+    fn part(&self, mode: Branch<'_, LeafValue>) -> Self {
         Self { tree: mode.to_tree(), swizzle: self.swizzle }
     }
 
@@ -103,7 +114,7 @@ impl DynLayout {
     /// The tuple of what `write` makes of the modes.
     fn rearranged(
         &self,
-        write: impl FnOnce(Modes<'_, Mode>, &mut Tree<Mode>) -> Result<(), Rule>,
+        write: impl FnOnce(Modes<'_, LeafValue>, &mut TokenTree<LeafValue>) -> Result<(), Rule>,
     ) -> Result<Self, Rule> {
         Self::build(self.swizzle, |out| {
             out.open();

@@ -1,7 +1,7 @@
 //! Swizzles with run-time parameters, and putting one on a layout.
 
 use super::DynLayout;
-use crate::leaves::SwizzleBits;
+use crate::{error::fallible, value::SwizzleBits};
 
 /// CuTe's `Swizzle<B, M, S>` with run-time parameters: it XORs one field of an offset into another.
 ///
@@ -16,14 +16,15 @@ use crate::leaves::SwizzleBits;
 pub struct DynSwizzle(pub(crate) SwizzleBits);
 
 impl DynSwizzle {
-    fallible! {
+    fallible!(
         /// Two fields of `bits` bits, the lower at bit `base` and the other `|shift|` bits higher.
         /// A positive `shift` changes the lower field. The fields must not overlap.
-        fn new, try_new(bits: usize, base: usize, shift: isize) -> Self {
+        #[try_form(try_new)]
+        pub fn new(bits: usize, base: usize, shift: isize) -> Self {
             let swizzle = SwizzleBits { bits, base, shift };
             swizzle.check().map(|()| Self(swizzle))
         }
-    }
+    );
 
     /// The width of each field: CuTe's `B`.
     pub const fn bits(self) -> usize {
@@ -47,12 +48,13 @@ impl DynSwizzle {
 }
 
 impl DynLayout {
-    fallible! {
+    fallible!(
         /// The layout `swizzle(self(i))`. It must have integer strides and no swizzle yet.
-        fn swizzled, try_swizzled(&self, swizzle: impl Into<DynSwizzle>) -> Self {
+        #[try_form(try_swizzled)]
+        pub fn swizzled(&self, swizzle: impl Into<DynSwizzle>) -> Self {
             Self::from_tree(self.plain()?.to_tree(), Some((swizzle.into(), 0)))
         }
-    }
+    );
 
     /// The layout beneath the swizzle, without the offset kept inside it.
     #[must_use]

@@ -1,37 +1,12 @@
 //! Nested integers: shapes, strides, coordinates and orders.
 
-use super::tree::{Branch, Token, Tree};
 use crate::{
-    error::{Rule, require},
-    leaves::{Axis, Mode, check_fits},
+    error::{Rule, fallible, require},
+    value::{
+        LeafValue, check_fits,
+        nested::{Branch, Entry, Token, TokenTree, without_nesting},
+    },
 };
-
-/// One leaf of a tuple. It is wide enough for any argument, so conversions cannot fail.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) struct Entry {
-    pub value: i128,
-    pub axis: Axis,
-}
-
-impl Entry {
-    #[inline]
-    pub const fn new(value: i128) -> Self {
-        Self { value, axis: Axis::SCALAR }
-    }
-
-    #[inline]
-    pub fn magnitude(self) -> Result<usize, Rule> {
-        require(self.axis.is_scalar(), Rule::NotAnInteger {})?;
-        usize::try_from(self.value.unsigned_abs()).map_err(|_| Rule::SizeOverflow {})
-    }
-
-    #[inline]
-    pub fn extent(self) -> Result<usize, Rule> {
-        let magnitude = self.magnitude()?;
-        require(self.value >= 0, Rule::NegativeExtent { magnitude })?;
-        Ok(magnitude)
-    }
-}
 
 /// An integer or a nested tuple of them, with run-time nesting: a shape, a stride or a coordinate.
 ///
@@ -48,7 +23,7 @@ impl Entry {
 /// assert_eq!((1..4).collect::<DynTuple>().to_string(), "(1,2,3)");
 /// ```
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub struct DynTuple(pub(crate) Tree<Entry>);
+pub struct DynTuple(pub(crate) TokenTree<Entry>);
 
 impl DynTuple {
     /// The number of modes. An integer has rank 1.
@@ -77,23 +52,28 @@ impl DynTuple {
     /// The tuple of the leaves. An integer stays as it is.
     #[must_use]
     pub fn flatten(&self) -> Self {
-        Self(flattened(self.0.root()))
+        Self(without_nesting(self.0.root()))
     }
 
-    fallible! {
+    fallible!(
         /// The product of the extents of a shape.
-        fn size, try_size(&self) -> usize { Ok(self.extents()?.root().size()) }
+        #[try_form(try_size)]
+        pub fn size(&self) -> usize {
+            Ok(self.extents()?.root().size())
+        }
 
         /// Mode `index`.
-        fn mode, try_mode(&self, index: usize) -> Self {
+        #[try_form(try_mode)]
+        pub fn mode(&self, index: usize) -> Self {
             Ok(Self(self.0.root().mode(index)?.to_tree()))
         }
 
         /// The mode reached by following `path`, outermost index first.
-        fn mode_at, try_mode_at(&self, path: &[usize]) -> Self {
+        #[try_form(try_mode_at)]
+        pub fn mode_at(&self, path: &[usize]) -> Self {
             Ok(Self(path.iter().copied().try_fold(self.0.root(), Branch::mode)?.to_tree()))
         }
-    }
+    );
 
     /// The tuple, once it is known to be within the limits and to hold no wildcard.
     #[inline]
@@ -104,8 +84,8 @@ impl DynTuple {
     }
 
     /// The tuple as a shape whose size fits `isize`, with strides of 0.
-    pub(crate) fn extents(&self) -> Result<Tree<Mode>, Rule> {
-        let mut tree = self.numbers()?.map(|_| Mode::UNIT);
+    pub(crate) fn extents(&self) -> Result<TokenTree<LeafValue>, Rule> {
+        let mut tree = self.numbers()?.map(|_| LeafValue::UNIT);
         for (leaf, entry) in tree.leaves.iter_mut().zip(&self.0.leaves) {
             leaf.extent = entry.extent()?;
         }
@@ -113,22 +93,11 @@ impl DynTuple {
         Ok(tree)
     }
 
-    pub(super) fn of_strides(branch: Branch<'_, Mode>) -> Self {
+    pub(super) fn of_strides(branch: Branch<'_, LeafValue>) -> Self {
         Self(branch.map(|leaf| Entry { value: leaf.stride as i128, axis: leaf.axis }))
     }
 
-    pub(crate) fn of_extents(branch: Branch<'_, Mode>) -> Self {
+    pub(crate) fn of_extents(branch: Branch<'_, LeafValue>) -> Self {
         Self(branch.map(|leaf| Entry::new(leaf.extent as i128)))
     }
-}
-
-/// `branch` without its inner brackets.
-pub(super) fn flattened<T: Copy>(branch: Branch<'_, T>) -> Tree<T> {
-    let mut tree = branch.to_tree();
-    if branch.is_tuple() {
-        tree.tokens.retain(|token| matches!(token, Token::Leaf | Token::Wildcard));
-        tree.tokens.insert(0, Token::Open);
-        tree.close();
-    }
-    tree
 }

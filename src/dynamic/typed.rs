@@ -1,17 +1,20 @@
 //! From typed layouts and their arguments to run-time rank, and back with a check.
 
-use super::{
-    DynLayout, DynSwizzle, DynTiler, DynTuple, attempt,
-    tree::{MAX_DEPTH, MAX_LEAVES, Token, Tree},
-};
+use super::{DynLayout, DynSwizzle, DynTiler, DynTuple};
 use crate::{
     AnySwizzle, Const, IntTuple, Layout, LayoutError, Rule, StrideTuple, Swizzle, Swizzling,
-    encoding::{IsStaticStep, Node, Outline, SwizzleState, Truth},
-    error::{or_stop_build, require},
-    leaves::Mode,
+    error::{attempt, or_stop_build, require},
+    types::{
+        number::{IsStaticStep, Truth},
+        tree::{Node, SwizzleState},
+    },
+    value::{
+        LeafValue, Outline,
+        nested::{MAX_DEPTH, MAX_LEAVES, Token, TokenTree},
+    },
 };
 
-fn write_tokens(outline: &'static Outline, tree: &mut Tree<Mode>) {
+fn write_tokens(outline: &'static Outline, tree: &mut TokenTree<LeafValue>) {
     if let Outline::Leaf { .. } = outline {
         return tree.tokens.push(Token::Leaf);
     }
@@ -28,9 +31,9 @@ const fn check_limits(outline: &Outline) -> Result<(), Rule> {
     require(leaves <= MAX_LEAVES, Rule::TooManyLeaves { leaves, limit: MAX_LEAVES })
 }
 
-fn tree_of<A: Node>(typed: A) -> Tree<Mode> {
+fn tree_of<A: Node>(typed: A) -> TokenTree<LeafValue> {
     const { or_stop_build("from", check_limits(A::OUTLINE)) };
-    let mut tree = Tree::new();
+    let mut tree = TokenTree::new();
     write_tokens(A::OUTLINE, &mut tree);
     typed.each(|leaf| tree.leaves.push(leaf));
     tree
@@ -134,7 +137,7 @@ impl<A: crate::Tree, Z: Swizzling> TryFrom<DynLayout> for Layout<A, Z> {
 }
 
 fn check_outline(layout: &DynLayout, outline: &'static Outline) -> Result<(), Rule> {
-    let mut nesting = Tree::new();
+    let mut nesting = TokenTree::new();
     write_tokens(outline, &mut nesting);
     require(
         outline.is_well_formed() && nesting.tokens == layout.tree.tokens,

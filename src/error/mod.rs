@@ -2,8 +2,14 @@
 
 mod at_build;
 mod at_run;
+mod forms;
 
-pub(crate) use at_run::refuse;
+pub(crate) use self::forms::fallible;
+pub use self::{
+    at_run::refuse,
+    forms::{attempt, run},
+};
+
 use core::fmt;
 
 macro_rules! rules {
@@ -97,7 +103,7 @@ impl core::error::Error for LayoutError {}
 
 /// For an operation made of others, which reports their refusals under its own name.
 #[cfg(feature = "alloc")]
-pub(crate) trait BrokenRule<T> {
+pub trait BrokenRule<T> {
     fn rule(self) -> Result<T, Rule>;
 }
 
@@ -110,13 +116,13 @@ impl<T> BrokenRule<T> for Result<T, LayoutError> {
 
 /// `Ok` if the rule `holds`.
 #[inline(always)]
-pub(crate) const fn require(holds: bool, rule: Rule) -> Result<(), Rule> {
+pub const fn require(holds: bool, rule: Rule) -> Result<(), Rule> {
     if holds { Ok(()) } else { Err(rule) }
 }
 
 /// In a `const` block, makes a broken rule a build error.
 #[track_caller]
-pub(crate) const fn or_stop_build(operation: &str, result: Result<(), Rule>) {
+pub const fn or_stop_build(operation: &str, result: Result<(), Rule>) {
     if let Err(rule) = result {
         rule.refuse_build(operation)
     }
@@ -125,7 +131,7 @@ pub(crate) const fn or_stop_build(operation: &str, result: Result<(), Rule>) {
 /// Turns the `try_` form of an operation into its short form.
 #[inline(always)]
 #[track_caller]
-pub(crate) fn or_panic<T>(result: Result<T, LayoutError>) -> T {
+pub fn or_panic<T>(result: Result<T, LayoutError>) -> T {
     match result {
         Ok(value) => value,
         Err(error) => refuse(error),

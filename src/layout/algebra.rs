@@ -2,14 +2,19 @@
 
 use super::Layout;
 use crate::{
-    algebra::{
-        coalesce::{Coalesced, Filtered, coalesced, filtered},
+    error::{Rule, fallible, require},
+    ops::{
+        coalesce::types::{Coalesced, Filtered, coalesced, filtered},
+        inverse::values::common_run,
         op,
-        recast::{Coarser, Factor, Finer},
+        recast::types::{Coarser, Factor, Finer},
     },
-    encoding::*,
-    error::{Rule, require},
-    flat,
+    types::{
+        number::{Div, Divides, Nat, saturating_signed},
+        request::{Check, Coord, Derived, Layouts, Shape, Tiler, Tree, derive},
+        tree::{Node, SwizzleState, Swizzling},
+        verdict::Holds,
+    },
 };
 
 impl<A: Tree, Z: Swizzling> Layout<A, Z> {
@@ -35,16 +40,24 @@ impl<A: Tree, Z: Swizzling> Layout<A, Z> {
         self.with_tree(filtered(self.tree))
     }
 
-    fallible! {
+    fallible!(
         /// Coalesces each mode at which `profile` has an integer: `(1, 1)` keeps rank 2.
-        pub fn coalesce_by, try_coalesce_by [P: Coord] (self, profile: P) -> Layout<Derived<A, op::coalesce_by, P>, Z>
-        where Check<op::coalesce_by, Self, P>: Holds
-        { self.derive::<op::coalesce_by, P>(profile) }
+        #[try_form(try_coalesce_by)]
+        pub fn coalesce_by<P: Coord>(self, profile: P) -> Layout<Derived<A, op::coalesce_by, P>, Z>
+        where
+            Check<op::coalesce_by, Self, P>: Holds,
+        {
+            self.derive::<op::coalesce_by, P>(profile)
+        }
 
         /// Filters each mode at which `profile` has an integer.
-        pub fn filter_by, try_filter_by [P: Coord] (self, profile: P) -> Layout<Derived<A, op::filter_by, P>, Z>
-        where Check<op::filter_by, Self, P>: Holds
-        { self.derive::<op::filter_by, P>(profile) }
+        #[try_form(try_filter_by)]
+        pub fn filter_by<P: Coord>(self, profile: P) -> Layout<Derived<A, op::filter_by, P>, Z>
+        where
+            Check<op::filter_by, Self, P>: Holds,
+        {
+            self.derive::<op::filter_by, P>(profile)
+        }
 
         /// This layout applied after `tiler`. Modes past the end of a tuple are dropped.
         ///
@@ -61,9 +74,13 @@ impl<A: Tree, Z: Swizzling> Layout<A, Z> {
         /// assert_eq!(a.compose(tiler!(5, _)), layout!((5, 2) : (16, 4)));
         /// ```
         #[doc(alias = "composition", alias = "with_shape")]
-        pub fn compose, try_compose [T: Tiler] (self, tiler: T) -> Layout<Derived<A, op::compose, T>, Z>
-        where Check<op::compose, Self, T>: Holds
-        { self.derive::<op::compose, T>(tiler) }
+        #[try_form(try_compose)]
+        pub fn compose<T: Tiler>(self, tiler: T) -> Layout<Derived<A, op::compose, T>, Z>
+        where
+            Check<op::compose, Self, T>: Holds,
+        {
+            self.derive::<op::compose, T>(tiler)
+        }
 
         /// Splits this layout, or each mode, into `(tile, rest)`: where an element lies in its tile,
         /// and which tile that is.
@@ -76,9 +93,16 @@ impl<A: Tree, Z: Swizzling> Layout<A, Z> {
         ///
         /// assert_eq!(layout!(10 : 1).logical_divide(shape!(4)), layout!((4, 3) : (1, 4)));
         /// ```
-        pub fn logical_divide, try_logical_divide [T: Tiler] (self, tiler: T) -> Layout<Derived<A, op::logical_divide, T>, Z>
-        where Check<op::logical_divide, Self, T>: Holds
-        { self.derive::<op::logical_divide, T>(tiler) }
+        #[try_form(try_logical_divide)]
+        pub fn logical_divide<T: Tiler>(
+            self,
+            tiler: T,
+        ) -> Layout<Derived<A, op::logical_divide, T>, Z>
+        where
+            Check<op::logical_divide, Self, T>: Holds,
+        {
+            self.derive::<op::logical_divide, T>(tiler)
+        }
 
         /// [`logical_divide`](Self::logical_divide), grouped as `((tiles...), (rests...))`.
         ///
@@ -89,19 +113,34 @@ impl<A: Tree, Z: Swizzling> Layout<A, Z> {
         /// let tiles = layout!((rows, 64) : (64, 1)).zipped_divide(tiler!(128, 16));
         /// assert_eq!(tiles.to_string(), "((_128,_16),(8,_4)):((_64,_1),(_8192,_16))");
         /// ```
-        pub fn zipped_divide, try_zipped_divide [T: Tiler] (self, tiler: T) -> Layout<Derived<A, op::zipped_divide, T>, Z>
-        where Check<op::zipped_divide, Self, T>: Holds
-        { self.derive::<op::zipped_divide, T>(tiler) }
+        #[try_form(try_zipped_divide)]
+        pub fn zipped_divide<T: Tiler>(
+            self,
+            tiler: T,
+        ) -> Layout<Derived<A, op::zipped_divide, T>, Z>
+        where
+            Check<op::zipped_divide, Self, T>: Holds,
+        {
+            self.derive::<op::zipped_divide, T>(tiler)
+        }
 
         /// [`logical_divide`](Self::logical_divide), grouped as `((tiles...), rests...)`.
-        pub fn tiled_divide, try_tiled_divide [T: Tiler] (self, tiler: T) -> Layout<Derived<A, op::tiled_divide, T>, Z>
-        where Check<op::tiled_divide, Self, T>: Holds
-        { self.derive::<op::tiled_divide, T>(tiler) }
+        #[try_form(try_tiled_divide)]
+        pub fn tiled_divide<T: Tiler>(self, tiler: T) -> Layout<Derived<A, op::tiled_divide, T>, Z>
+        where
+            Check<op::tiled_divide, Self, T>: Holds,
+        {
+            self.derive::<op::tiled_divide, T>(tiler)
+        }
 
         /// [`logical_divide`](Self::logical_divide), grouped as `(tiles..., rests...)`.
-        pub fn flat_divide, try_flat_divide [T: Tiler] (self, tiler: T) -> Layout<Derived<A, op::flat_divide, T>, Z>
-        where Check<op::flat_divide, Self, T>: Holds
-        { self.derive::<op::flat_divide, T>(tiler) }
+        #[try_form(try_flat_divide)]
+        pub fn flat_divide<T: Tiler>(self, tiler: T) -> Layout<Derived<A, op::flat_divide, T>, Z>
+        where
+            Check<op::flat_divide, Self, T>: Holds,
+        {
+            self.derive::<op::flat_divide, T>(tiler)
+        }
 
         /// Repeats this layout, or each mode, as `(block, copies)`.
         ///
@@ -114,24 +153,49 @@ impl<A: Tree, Z: Swizzling> Layout<A, Z> {
         /// let repeated = layout!(2 : 2).logical_product(shape!(4));
         /// assert_eq!(repeated, layout!((2, (2, 2)) : (2, (1, 4))));
         /// ```
-        pub fn logical_product, try_logical_product [T: Tiler] (self, tiler: T) -> Layout<Derived<A, op::logical_product, T>, Z>
-        where Check<op::logical_product, Self, T>: Holds
-        { self.derive::<op::logical_product, T>(tiler) }
+        #[try_form(try_logical_product)]
+        pub fn logical_product<T: Tiler>(
+            self,
+            tiler: T,
+        ) -> Layout<Derived<A, op::logical_product, T>, Z>
+        where
+            Check<op::logical_product, Self, T>: Holds,
+        {
+            self.derive::<op::logical_product, T>(tiler)
+        }
 
         /// [`logical_product`](Self::logical_product), grouped as `((blocks...), (copies...))`.
-        pub fn zipped_product, try_zipped_product [T: Tiler] (self, tiler: T) -> Layout<Derived<A, op::zipped_product, T>, Z>
-        where Check<op::zipped_product, Self, T>: Holds
-        { self.derive::<op::zipped_product, T>(tiler) }
+        #[try_form(try_zipped_product)]
+        pub fn zipped_product<T: Tiler>(
+            self,
+            tiler: T,
+        ) -> Layout<Derived<A, op::zipped_product, T>, Z>
+        where
+            Check<op::zipped_product, Self, T>: Holds,
+        {
+            self.derive::<op::zipped_product, T>(tiler)
+        }
 
         /// [`logical_product`](Self::logical_product), grouped as `((blocks...), copies...)`.
-        pub fn tiled_product, try_tiled_product [T: Tiler] (self, tiler: T) -> Layout<Derived<A, op::tiled_product, T>, Z>
-        where Check<op::tiled_product, Self, T>: Holds
-        { self.derive::<op::tiled_product, T>(tiler) }
+        #[try_form(try_tiled_product)]
+        pub fn tiled_product<T: Tiler>(
+            self,
+            tiler: T,
+        ) -> Layout<Derived<A, op::tiled_product, T>, Z>
+        where
+            Check<op::tiled_product, Self, T>: Holds,
+        {
+            self.derive::<op::tiled_product, T>(tiler)
+        }
 
         /// [`logical_product`](Self::logical_product), grouped as `(blocks..., copies...)`.
-        pub fn flat_product, try_flat_product [T: Tiler] (self, tiler: T) -> Layout<Derived<A, op::flat_product, T>, Z>
-        where Check<op::flat_product, Self, T>: Holds
-        { self.derive::<op::flat_product, T>(tiler) }
+        #[try_form(try_flat_product)]
+        pub fn flat_product<T: Tiler>(self, tiler: T) -> Layout<Derived<A, op::flat_product, T>, Z>
+        where
+            Check<op::flat_product, Self, T>: Holds,
+        {
+            self.derive::<op::flat_product, T>(tiler)
+        }
 
         /// Lays copies of this block side by side as `grid` says: mode `i` is `(block_i, copies_i)`.
         ///
@@ -142,25 +206,54 @@ impl<A: Tree, Z: Swizzling> Layout<A, Z> {
         /// assert_eq!(block.blocked_product(grid), layout!(((2, 2), (2, 3)) : ((1, 12), (2, 4))));
         /// assert_eq!(block.raked_product(grid), layout!(((2, 2), (3, 2)) : ((12, 1), (4, 2))));
         /// ```
-        pub fn blocked_product, try_blocked_product [B: Layouts] (self, grid: B) -> Layout<Derived<A, op::blocked_product, B>, Z>
-        where Check<op::blocked_product, Self, B>: Holds
-        { self.derive::<op::blocked_product, B>(grid) }
+        #[try_form(try_blocked_product)]
+        pub fn blocked_product<B: Layouts>(
+            self,
+            grid: B,
+        ) -> Layout<Derived<A, op::blocked_product, B>, Z>
+        where
+            Check<op::blocked_product, Self, B>: Holds,
+        {
+            self.derive::<op::blocked_product, B>(grid)
+        }
 
         /// Interleaves copies of this block as `grid` says: mode `i` is `(copies_i, block_i)`.
-        pub fn raked_product, try_raked_product [B: Layouts] (self, grid: B) -> Layout<Derived<A, op::raked_product, B>, Z>
-        where Check<op::raked_product, Self, B>: Holds
-        { self.derive::<op::raked_product, B>(grid) }
+        #[try_form(try_raked_product)]
+        pub fn raked_product<B: Layouts>(
+            self,
+            grid: B,
+        ) -> Layout<Derived<A, op::raked_product, B>, Z>
+        where
+            Check<op::raked_product, Self, B>: Holds,
+        {
+            self.derive::<op::raked_product, B>(grid)
+        }
 
         /// Repeats this block, first mode fastest, until it has the size of `target` in each mode.
         /// Unlike CuTe's, it refuses a run-time target that the block does not divide.
-        pub fn tile_to_shape, try_tile_to_shape [S: Shape] (self, target: S) -> Layout<Derived<A, op::tile_to_shape, S>, Z>
-        where Check<op::tile_to_shape, Self, S>: Holds
-        { self.derive::<op::tile_to_shape, S>(target) }
+        #[try_form(try_tile_to_shape)]
+        pub fn tile_to_shape<S: Shape>(
+            self,
+            target: S,
+        ) -> Layout<Derived<A, op::tile_to_shape, S>, Z>
+        where
+            Check<op::tile_to_shape, Self, S>: Holds,
+        {
+            self.derive::<op::tile_to_shape, S>(target)
+        }
 
         /// [`tile_to_shape`](Self::tile_to_shape), with the copies in an `order` as [`ordered`](crate::ordered) reads it.
-        pub fn tile_to_shape_ordered, try_tile_to_shape_ordered [S: Shape, O: Shape] (self, target: S, order: O) -> Layout<Derived<A, op::tile_to_shape_ordered, (S, O)>, Z>
-        where Check<op::tile_to_shape_ordered, Self, (S, O)>: Holds
-        { self.derive::<op::tile_to_shape_ordered, _>((target, order)) }
+        #[try_form(try_tile_to_shape_ordered)]
+        pub fn tile_to_shape_ordered<S: Shape, O: Shape>(
+            self,
+            target: S,
+            order: O,
+        ) -> Layout<Derived<A, op::tile_to_shape_ordered, (S, O)>, Z>
+        where
+            Check<op::tile_to_shape_ordered, Self, (S, O)>: Holds,
+        {
+            self.derive::<op::tile_to_shape_ordered, _>((target, order))
+        }
 
         /// The same memory, counted in elements `factor` times as wide.
         ///
@@ -171,8 +264,13 @@ impl<A: Tree, Z: Swizzling> Layout<A, Z> {
         ///
         /// assert_eq!(layout!((4, 16) : (32, 1)).upcast(shape!(8)), layout!((4, 2) : (4, 1)));
         /// ```
-        pub fn upcast, try_upcast [F: Shape] (self, factor: F) -> Layout<Derived<A, op::upcast, F>, Coarser<Z, Factor<F>>>
-        where Check<op::upcast, Self, F>: Holds
+        #[try_form(try_upcast)]
+        pub fn upcast<F: Shape>(
+            self,
+            factor: F,
+        ) -> Layout<Derived<A, op::upcast, F>, Coarser<Z, Factor<F>>>
+        where
+            Check<op::upcast, Self, F>: Holds,
         {
             let tree = derive::<op::upcast, A, F>(self.tree, factor)?;
             Layout::under(tree, coarser::<Z, Factor<F>>(self.swizzle, factor.shape_tree().size())?)
@@ -182,8 +280,13 @@ impl<A: Tree, Z: Swizzling> Layout<A, Z> {
         /// takes the parts of each element.
         ///
         /// Law: each offset `x` becomes the offsets `x * factor..(x + 1) * factor`.
-        pub fn downcast, try_downcast [F: Shape] (self, factor: F) -> Layout<Derived<A, op::downcast, F>, Finer<Z, Factor<F>>>
-        where Check<op::downcast, Self, F>: Holds
+        #[try_form(try_downcast)]
+        pub fn downcast<F: Shape>(
+            self,
+            factor: F,
+        ) -> Layout<Derived<A, op::downcast, F>, Finer<Z, Factor<F>>>
+        where
+            Check<op::downcast, Self, F>: Holds,
         {
             let tree = derive::<op::downcast, A, F>(self.tree, factor)?;
             Layout::under(tree, finer::<Z, Factor<F>>(self.swizzle, factor.shape_tree().size())?)
@@ -191,17 +294,19 @@ impl<A: Tree, Z: Swizzling> Layout<A, Z> {
 
         /// A count `n` such that the offsets `0..n` sit at the same indices in both layouts: how many
         /// elements one vector access may move between them.
-        pub fn max_common_vector, try_max_common_vector [B: Tree, Y: Swizzling] (self, other: Layout<B, Y>) -> usize
-        where Check<op::max_common_vector, Self, Layout<B, Y>>: Holds
+        #[try_form(try_max_common_vector)]
+        pub fn max_common_vector<B: Tree, Y: Swizzling>(self, other: Layout<B, Y>) -> usize
+        where
+            Check<op::max_common_vector, Self, Layout<B, Y>>: Holds,
         {
-            let count = flat::max_common_vector(&self.tree, &other.tree)?;
+            let count = common_run(&self.tree, &other.tree)?;
             Ok(count.min(unbroken_run(self.swizzle)?).min(unbroken_run(other.swizzle)?))
         }
-    }
+    );
 }
 
 impl<A: Tree> Layout<A> {
-    fallible! {
+    fallible!(
         /// Where copies of this layout go, in rising order, so that together they cover `0..bound`
         /// without meeting. If the modes are padded, gaps remain.
         ///
@@ -213,25 +318,37 @@ impl<A: Tree> Layout<A> {
         ///
         /// assert_eq!(layout!(4 : 2).complement(shape!(24)), layout!((2, 3) : (1, 8)));
         /// ```
-        pub fn complement, try_complement [S: Shape] (self, bound: S) -> Layout<Derived<A, op::complement, S>>
-        where Check<op::complement, Self, S>: Holds
-        { self.derive::<op::complement, S>(bound) }
+        #[try_form(try_complement)]
+        pub fn complement<S: Shape>(self, bound: S) -> Layout<Derived<A, op::complement, S>>
+        where
+            Check<op::complement, Self, S>: Holds,
+        {
+            self.derive::<op::complement, S>(bound)
+        }
 
         /// The indices at which this layout gives the offsets 0, 1, 2 and so on.
         ///
         /// Law: `a.at(r.at(i)) == i` for every `i < r.size()`, and `r` is as long as it can be if `a`
         /// repeats no offset.
-        pub fn right_inverse, try_right_inverse [] (self) -> Layout<Derived<A, op::right_inverse, ()>>
-        where Check<op::right_inverse, Self, ()>: Holds
-        { self.derive::<op::right_inverse, ()>(()) }
+        #[try_form(try_right_inverse)]
+        pub fn right_inverse(self) -> Layout<Derived<A, op::right_inverse, ()>>
+        where
+            Check<op::right_inverse, Self, ()>: Holds,
+        {
+            self.derive::<op::right_inverse, ()>(())
+        }
 
         /// The layout that sends each of this one's offsets back to an index.
         ///
         /// Law: `a.at(l.at(a.at(i))) == a.at(i)`. Sorted, each stride must divide the next.
-        pub fn left_inverse, try_left_inverse [] (self) -> Layout<Derived<A, op::left_inverse, ()>>
-        where Check<op::left_inverse, Self, ()>: Holds
-        { self.derive::<op::left_inverse, ()>(()) }
-    }
+        #[try_form(try_left_inverse)]
+        pub fn left_inverse(self) -> Layout<Derived<A, op::left_inverse, ()>>
+        where
+            Check<op::left_inverse, Self, ()>: Holds,
+        {
+            self.derive::<op::left_inverse, ()>(())
+        }
+    );
 }
 
 /// The swizzle for elements `factor` times as wide.

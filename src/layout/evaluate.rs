@@ -3,13 +3,18 @@
 use super::Layout;
 use crate::{
     LayoutError,
-    algebra::{
-        coordinate::{AxesOf, NamesElement},
-        measure::IntegerStrides,
+    error::{Rule, attempt, fallible, or_stop_build},
+    ops::{
+        coordinate::types::{AxesOf, NamesElement},
         op,
+        support::signs::IntegerStrides,
     },
-    encoding::*,
-    error::{Rule, or_stop_build},
+    types::{
+        number::{False, True, Truth},
+        request::{Check, Coord, Derived, Operation, Tree},
+        tree::{Coordinate, Counted, Guide, Moved, Node, Plain, Position, SwizzleState, Swizzling},
+        verdict::{Both, Holds, Verdict},
+    },
 };
 
 /// A result whose origin has moved, and the offset to add to its own.
@@ -39,7 +44,8 @@ impl<A: Tree, Z: Swizzling> Layout<A, Z> {
     #[inline(always)]
     pub fn try_at<C: Coord>(self, coordinate: C) -> Result<isize, LayoutError> {
         const { or_stop_build("at", Both::<IntegerStrides<A>, NamesElement<C::Guide, A, True>>::RESULT) };
-        named::<op::at, _>(
+        attempt(
+            "at",
             #[inline(always)]
             || coordinate.guide().check_range(self.tree).map(|()| self.offset_of(coordinate)),
         )
@@ -65,7 +71,7 @@ impl<A: Tree, Z: Swizzling> Layout<A, Z> {
         Ok((Layout::under(tree, Moved::<Z>::around(inside))?, outside))
     }
 
-    fallible! {
+    fallible!(
         /// The modes at which `coordinate` has `..`, as a tuple. [`coord!`](crate::coord) reads `_` too.
         ///
         /// A swizzled layout keeps the offset of the other entries inside its swizzle.
@@ -77,15 +83,26 @@ impl<A: Tree, Z: Swizzling> Layout<A, Z> {
         /// assert_eq!(a.slice((.., (1, ..))).to_string(), "(_4,_3):(_1,_8)");
         /// assert_eq!(a.slice_and_offset((2, ..)), (layout!(((2, 3),) : ((4, 8),)), 2));
         /// ```
-        pub fn slice, try_slice [C: Coord] (self, coordinate: C) -> Layout<Derived<A, op::slice, C>, Moved<Z>>
-        where Check<op::slice, Self, C>: Holds
-        { self.derive_moved::<op::slice, C>(coordinate).map(|(slice, _)| slice) }
+        #[try_form(try_slice)]
+        pub fn slice<C: Coord>(self, coordinate: C) -> Layout<Derived<A, op::slice, C>, Moved<Z>>
+        where
+            Check<op::slice, Self, C>: Holds,
+        {
+            self.derive_moved::<op::slice, C>(coordinate).map(|(slice, _)| slice)
+        }
 
         /// [`slice`](Self::slice), and the offset to add to the slice's own.
-        pub fn slice_and_offset, try_slice_and_offset [C: Coord] (self, coordinate: C) -> WithOffset<Derived<A, op::slice, C>, Z>
-        where Check<op::slice_and_offset, Self, C>: Holds
-        { self.derive_moved::<op::slice, C>(coordinate) }
-    }
+        #[try_form(try_slice_and_offset)]
+        pub fn slice_and_offset<C: Coord>(
+            self,
+            coordinate: C,
+        ) -> WithOffset<Derived<A, op::slice, C>, Z>
+        where
+            Check<op::slice_and_offset, Self, C>: Holds,
+        {
+            self.derive_moved::<op::slice, C>(coordinate)
+        }
+    );
 }
 
 impl<A: Tree> Layout<A> {
@@ -107,7 +124,8 @@ impl<A: Tree> Layout<A> {
     #[inline(always)]
     pub fn try_coord_at<C: Coord>(self, coordinate: C) -> Result<Plain<AxesOf<A>>, LayoutError> {
         const { or_stop_build("coord_at", NamesElement::<C::Guide, A, True>::RESULT) };
-        named::<op::coord_at, _>(
+        attempt(
+            "coord_at",
             #[inline(always)]
             || coordinate.guide().check_range(self.tree).map(|()| self.coordinate_of(coordinate)),
         )

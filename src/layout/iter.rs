@@ -1,7 +1,15 @@
 //! Iteration in index order, with one counter for each leaf and no division.
 
 use super::Layout;
-use crate::{algebra::measure::IntegerStrides, encoding::*, error::or_stop_build};
+use crate::{
+    error::or_stop_build,
+    ops::support::signs::IntegerStrides,
+    types::{
+        request::Tree,
+        tree::{Counted, CountersOf, Cursor, Node, Plain, Position, Swizzling, Unswizzled},
+        verdict::Verdict,
+    },
+};
 use core::iter::FusedIterator;
 
 /// Moves a cursor to each index of a tree in turn.

@@ -1,7 +1,11 @@
 //! The macros that spell layouts and their arguments.
 
 use super::StrideTuple;
-use crate::encoding::*;
+use crate::types::{
+    number::Binary,
+    request::Strides,
+    tree::{IntoMode, Mapped, mapped},
+};
 
 /// A layout, written `shape : stride`.
 ///

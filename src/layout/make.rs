@@ -2,10 +2,15 @@
 
 use super::Layout;
 use crate::{
-    algebra::{op, product::Joined},
-    encoding::*,
-    error::Rule,
-    leaves::check_fits,
+    error::{Rule, fallible},
+    ops::{op, product::types::Joined},
+    types::{
+        number::Zero,
+        request::{Check, Derived, Layouts, Operation, Shape, ShapeTree, Strides, derive},
+        tree::{ChoosesTree, Guide, Identity, IsStatic, Nesting, Node},
+        verdict::Holds,
+    },
+    value::check_fits,
 };
 
 /// A shape, as the subject of an operation that gives it strides.
@@ -32,11 +37,18 @@ fn strided<O: Operation<X>, S: Shape, X>(
     }
 }
 
-fallible! {
+fallible!(
     /// The layout `shape:stride`. The two must be nested alike. [`layout!`](crate::layout) calls this.
-    pub fn make_layout, try_make_layout [S: Shape, D: Strides] (shape: S, stride: D) -> Layout<Derived<S::ShapeTree, op::make_layout, D>>
-    where Check<op::make_layout, Unstrided<S>, D>: Holds
-    { strided::<op::make_layout, S, D>(shape, stride) }
+    #[try_form(try_make_layout)]
+    pub fn make_layout<S: Shape, D: Strides>(
+        shape: S,
+        stride: D,
+    ) -> Layout<Derived<S::ShapeTree, op::make_layout, D>>
+    where
+        Check<op::make_layout, Unstrided<S>, D>: Holds,
+    {
+        strided::<op::make_layout, S, D>(shape, stride)
+    }
 
     /// The layout without gaps whose leftmost leaf has stride 1.
     ///
@@ -47,15 +59,23 @@ fallible! {
     /// assert_eq!(row_major(shape!((2, (2, 3)))).stride().to_string(), "(_6,(_3,_1))");
     /// ```
     #[doc(alias = "LayoutLeft")]
-    pub fn column_major, try_column_major [S: Shape] (shape: S) -> Layout<Derived<S::ShapeTree, op::column_major, ()>>
-    where Check<op::column_major, Unstrided<S>, ()>: Holds
-    { strided::<op::column_major, S, ()>(shape, ()) }
+    #[try_form(try_column_major)]
+    pub fn column_major<S: Shape>(shape: S) -> Layout<Derived<S::ShapeTree, op::column_major, ()>>
+    where
+        Check<op::column_major, Unstrided<S>, ()>: Holds,
+    {
+        strided::<op::column_major, S, ()>(shape, ())
+    }
 
     /// The layout without gaps whose rightmost leaf has stride 1.
     #[doc(alias = "LayoutRight")]
-    pub fn row_major, try_row_major [S: Shape] (shape: S) -> Layout<Derived<S::ShapeTree, op::row_major, ()>>
-    where Check<op::row_major, Unstrided<S>, ()>: Holds
-    { strided::<op::row_major, S, ()>(shape, ()) }
+    #[try_form(try_row_major)]
+    pub fn row_major<S: Shape>(shape: S) -> Layout<Derived<S::ShapeTree, op::row_major, ()>>
+    where
+        Check<op::row_major, Unstrided<S>, ()>: Holds,
+    {
+        strided::<op::row_major, S, ()>(shape, ())
+    }
 
     /// The layout without gaps whose modes run from fastest to slowest by their numbers in `order`.
     /// One number may stand for a nested mode. Ties go left to right.
@@ -66,9 +86,16 @@ fallible! {
     /// assert_eq!(ordered(shape!((4, 2, 3)), shape!((1, 2, 0))).stride(), (3, 12, 1));
     /// ```
     #[doc(alias = "make_ordered_layout")]
-    pub fn ordered, try_ordered [S: Shape, O: Shape] (shape: S, order: O) -> Layout<Derived<S::ShapeTree, op::ordered, O>>
-    where Check<op::ordered, Unstrided<S>, O>: Holds
-    { derive::<op::ordered, _, O>(shape.shape_tree(), order).map(Layout::plain) }
+    #[try_form(try_ordered)]
+    pub fn ordered<S: Shape, O: Shape>(
+        shape: S,
+        order: O,
+    ) -> Layout<Derived<S::ShapeTree, op::ordered, O>>
+    where
+        Check<op::ordered, Unstrided<S>, O>: Holds,
+    {
+        derive::<op::ordered, _, O>(shape.shape_tree(), order).map(Layout::plain)
+    }
 
     /// The layout that sends each coordinate of `shape` to itself, through basis strides.
     ///
@@ -80,9 +107,13 @@ fallible! {
     /// assert_eq!(tiles.coord_at(((3, 0), (1, 2))), (7, 4));
     /// ```
     #[doc(alias = "make_identity_layout")]
-    pub fn identity, try_identity [S: Shape] (shape: S) -> Layout<Identity<S::ShapeTree>>
-    where Check<op::identity, Unstrided<S>, ()>: Holds
-    { fitting(shape.shape_tree().identity::<Zero>()) }
+    #[try_form(try_identity)]
+    pub fn identity<S: Shape>(shape: S) -> Layout<Identity<S::ShapeTree>>
+    where
+        Check<op::identity, Unstrided<S>, ()>: Holds,
+    {
+        fitting(shape.shape_tree().identity::<Zero>())
+    }
 
     /// The layout whose modes are the given layouts: CuTe's `make_layout(a, b, ...)`.
     ///
@@ -91,7 +122,11 @@ fallible! {
     ///
     /// assert_eq!(join((layout!(4 : 1), layout!(2 : 8))), layout!((4, 2) : (1, 8)));
     /// ```
-    pub fn join, try_join [L: Layouts] (layouts: L) -> Layout<Joined<L>>
-    where Check<op::join, Unstrided<()>, L>: Holds
-    { fitting(layouts.guide().trees()) }
-}
+    #[try_form(try_join)]
+    pub fn join<L: Layouts>(layouts: L) -> Layout<Joined<L>>
+    where
+        Check<op::join, Unstrided<()>, L>: Holds,
+    {
+        fitting(layouts.guide().trees())
+    }
+);

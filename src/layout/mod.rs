@@ -25,13 +25,24 @@ pub use self::{
 };
 
 use crate::{
-    algebra::{
-        measure::{Cosize, ExtentsOnly, StridesOnly, size_of_tree},
+    error::{Rule, fallible, or_stop_build, require},
+    ops::{
         op,
+        support::measure::{Cosize, ExtentsOnly, StridesOnly, size_of_tree},
     },
-    encoding::*,
-    error::{Rule, or_stop_build, require},
-    leaves::{Bounds, Measure},
+    types::{
+        number::{Binary, False, IsStaticStep, Truth},
+        request::{
+            AnySwizzle, Check, Const, Derived, Judged, Layouts, Lifted, Operation, Sealed,
+            StaticInt, Subject, Tiler, Tree, derive,
+        },
+        tree::{
+            IsStatic, Leaf, Mapped, Node, Number, Rank, Size, SwizzleState, Swizzling, Unswizzled,
+            Whole, mapped, mode_at,
+        },
+        verdict::{Holds, Verdict},
+    },
+    value::{Bounds, Measure},
 };
 
 /// A map from coordinates to offsets, written `shape:stride`.
@@ -245,17 +256,19 @@ impl<A: Tree> Layout<A> {
         IntTuple(Leaf::new(self.cosize(), 0))
     }
 
-    fallible! {
+    fallible!(
         /// Applies `swizzle` to each offset: CuTe's `composition(swizzle, layout)`.
         ///
         /// Composition, division, products, slicing and recasts all keep the swizzle.
-        pub fn swizzled, try_swizzled [S: AnySwizzle] (self, swizzle: S) -> Layout<A, S::Lowered>
-        where Check<op::swizzled, Self, S>: Holds
+        #[try_form(try_swizzled)]
+        pub fn swizzled<S: AnySwizzle>(self, swizzle: S) -> Layout<A, S::Lowered>
+        where
+            Check<op::swizzled, Self, S>: Holds,
         {
             let _ = swizzle;
             Layout::under(self.tree, SwizzleState::AT_ZERO)
         }
-    }
+    );
 }
 
 static_assertions::assert_eq_size!(crate::Layout![(4, (2, 3)) : (2, (1, -8))], ());

@@ -2,13 +2,18 @@
 
 use super::Layout;
 use crate::{
-    algebra::{
-        measure::{ForwardReach, IntegerStrides},
+    error::{Rule, fallible, require},
+    ops::{
         op,
+        support::{measure::ForwardReach, signs::IntegerStrides},
     },
-    encoding::*,
-    error::{Rule, require},
-    leaves::Measure,
+    types::{
+        number::{Binary, Less, One, Truth},
+        request::{Check, Coord, Request, Tree},
+        tree::{Guide, Node, Position, Size, SwizzleState, Swizzling, Unswizzled},
+        verdict::{AllThree, Holds, Need, rule},
+    },
+    value::Measure,
 };
 use core::fmt;
 
@@ -27,7 +32,7 @@ impl Request<()> for op::narrow {
 }
 
 impl<A: Tree, Z: Swizzling> Layout<A, Z> {
-    fallible! {
+    fallible!(
         /// Checks once that the size and all offsets fit `i32`, so that evaluation may use 32 bits.
         ///
         /// ```
@@ -37,8 +42,10 @@ impl<A: Tree, Z: Swizzling> Layout<A, Z> {
         /// assert_eq!(layout!((rows, 4) : (4, 1)).narrow().at((rows - 1, 3)), 2_147_483_643);
         /// assert!(layout!((rows + 2, 4) : (4, 1)).try_narrow().is_err());
         /// ```
-        pub fn narrow, try_narrow [] (self) -> Narrow<A, Z>
-        where Check<op::narrow, Self, ()>: Holds
+        #[try_form(try_narrow)]
+        pub fn narrow(self) -> Narrow<A, Z>
+        where
+            Check<op::narrow, Self, ()>: Holds,
         {
             let measure = Measure::of(&self.tree);
             if let Some(mut bounds) = measure.bounds() {
@@ -49,7 +56,7 @@ impl<A: Tree, Z: Swizzling> Layout<A, Z> {
             }
             check_narrow(measure.padded_size()).map(|()| Narrow(self))
         }
-    }
+    );
 }
 
 #[inline(always)]

@@ -1,7 +1,19 @@
 //! Evaluation of 1-D indices that divides by run-time extents with a multiplication.
 
 use super::Layout;
-use crate::{algebra::measure::IntegerStrides, encoding::*, error::or_stop_build};
+use crate::{
+    error::or_stop_build,
+    ops::support::signs::IntegerStrides,
+    types::{
+        number::{Nat, Step, Truth},
+        request::Tree,
+        tree::{
+            ChoosesTree, Cursor, Flat, Head, IfNode, Indexable, Leaf, LeafMap, Mapped, Node,
+            Position, Size, Swizzling, Unit, Unswizzled, flat, mapped,
+        },
+        verdict::Verdict,
+    },
+};
 use core::fmt;
 
 /// A layout with the reciprocal of each run-time extent. See [`Layout::prepared`].

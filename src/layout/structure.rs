@@ -2,12 +2,18 @@
 
 use super::Layout;
 use crate::{
-    algebra::{
-        fragment::FragmentLike,
+    error::{fallible, refuse},
+    ops::{
+        fragment::types::FragmentLike,
         op,
-        structure::{Flattened, Path, flattened},
+        structure::types::{Flattened, Path, flattened},
     },
-    encoding::*,
+    types::{
+        number::Step,
+        request::{Check, Const, Derived, Layouts, Selection, StaticInt, Tree, derive},
+        tree::Swizzling,
+        verdict::Holds,
+    },
 };
 
 impl<A: Tree, Z: Swizzling> Layout<A, Z> {
@@ -25,21 +31,30 @@ impl<A: Tree, Z: Swizzling> Layout<A, Z> {
     pub fn fragment_like(self) -> Layout<FragmentLike<A, Z>> {
         match derive::<op::fragment_like, A, Z>(self.tree, self.swizzle) {
             Ok(tree) => Layout::plain(tree),
-            Err(rule) => crate::error::refuse(crate::LayoutError::new("fragment_like", rule)),
+            Err(rule) => refuse(crate::LayoutError::new("fragment_like", rule)),
         }
     }
 
-    fallible! {
+    fallible!(
         /// Mode `I`, as a layout of its own.
         #[doc(alias = "get", alias = "layout")]
-        pub fn mode, try_mode [const I: usize] (self) -> Layout<Derived<A, op::mode, Const<I>>, Z>
-        where [Const<I>: StaticInt], Check<op::mode, Self, Const<I>>: Holds
-        { self.derive::<op::mode, _>(Const::<I>) }
+        #[try_form(try_mode)]
+        pub fn mode<const I: usize>(self) -> Layout<Derived<A, op::mode, Const<I>>, Z>
+        where
+            Check<op::mode, Self, Const<I>>: Holds,
+            Const<I>: StaticInt,
+        {
+            self.derive::<op::mode, _>(Const::<I>)
+        }
 
         /// The mode at the end of a [`path!`](crate::path): `path!(1, 0)` is mode 0 of mode 1.
-        pub fn mode_at, try_mode_at [D: Step] (self, path: Path<D>) -> Layout<Derived<A, op::mode_at, Path<D>>, Z>
-        where Check<op::mode_at, Self, Path<D>>: Holds
-        { self.derive::<op::mode_at, _>(path) }
+        #[try_form(try_mode_at)]
+        pub fn mode_at<D: Step>(self, path: Path<D>) -> Layout<Derived<A, op::mode_at, Path<D>>, Z>
+        where
+            Check<op::mode_at, Self, Path<D>>: Holds,
+        {
+            self.derive::<op::mode_at, _>(path)
+        }
 
         /// The modes that [`modes!`](crate::modes) lists, nested as it nests them.
         ///
@@ -50,19 +65,35 @@ impl<A: Tree, Z: Swizzling> Layout<A, Z> {
         /// assert_eq!(a.select(modes!(1, 0)), layout!((4, (2, 3)) : (6, (1, 2))));
         /// assert_eq!(a.select(modes!(([0, 1], 1), [0, 0])), layout!(((3, 4), 2) : ((2, 6), 1)));
         /// ```
-        pub fn select, try_select [S: Selection] (self, modes: S) -> Layout<Derived<A, op::select, S>, Z>
-        where Check<op::select, Self, S>: Holds
-        { self.derive::<op::select, S>(modes) }
+        #[try_form(try_select)]
+        pub fn select<S: Selection>(self, modes: S) -> Layout<Derived<A, op::select, S>, Z>
+        where
+            Check<op::select, Self, S>: Holds,
+        {
+            self.derive::<op::select, S>(modes)
+        }
 
         /// Swaps the modes of a layout of rank 2.
-        pub fn transpose, try_transpose [] (self) -> Layout<Derived<A, op::transpose, ()>, Z>
-        where Check<op::transpose, Self, ()>: Holds
-        { self.derive::<op::transpose, ()>(()) }
+        #[try_form(try_transpose)]
+        pub fn transpose(self) -> Layout<Derived<A, op::transpose, ()>, Z>
+        where
+            Check<op::transpose, Self, ()>: Holds,
+        {
+            self.derive::<op::transpose, ()>(())
+        }
 
         /// The modes `I..J`.
-        pub fn take, try_take [const I: usize, const J: usize] (self) -> Layout<Derived<A, op::take, (Const<I>, Const<J>)>, Z>
-        where [Const<I>: StaticInt, Const<J>: StaticInt], Check<op::take, Self, (Const<I>, Const<J>)>: Holds
-        { self.derive::<op::take, _>((Const::<I>, Const::<J>)) }
+        #[try_form(try_take)]
+        pub fn take<const I: usize, const J: usize>(
+            self,
+        ) -> Layout<Derived<A, op::take, (Const<I>, Const<J>)>, Z>
+        where
+            Check<op::take, Self, (Const<I>, Const<J>)>: Holds,
+            Const<I>: StaticInt,
+            Const<J>: StaticInt,
+        {
+            self.derive::<op::take, _>((Const::<I>, Const::<J>))
+        }
 
         /// Nests the modes `I..J` into one.
         ///
@@ -73,23 +104,47 @@ impl<A: Tree, Z: Swizzling> Layout<A, Z> {
         /// assert_eq!(a.flatten().group::<1, 3>(), a);
         /// ```
         #[doc(alias = "group_modes")]
-        pub fn group, try_group [const I: usize, const J: usize] (self) -> Layout<Derived<A, op::group, (Const<I>, Const<J>)>, Z>
-        where [Const<I>: StaticInt, Const<J>: StaticInt], Check<op::group, Self, (Const<I>, Const<J>)>: Holds
-        { self.derive::<op::group, _>((Const::<I>, Const::<J>)) }
+        #[try_form(try_group)]
+        pub fn group<const I: usize, const J: usize>(
+            self,
+        ) -> Layout<Derived<A, op::group, (Const<I>, Const<J>)>, Z>
+        where
+            Check<op::group, Self, (Const<I>, Const<J>)>: Holds,
+            Const<I>: StaticInt,
+            Const<J>: StaticInt,
+        {
+            self.derive::<op::group, _>((Const::<I>, Const::<J>))
+        }
 
         /// Adds `mode` after the last mode.
-        pub fn append, try_append [B: Layouts] (self, mode: B) -> Layout<Derived<A, op::append, B>, Z>
-        where Check<op::append, Self, B>: Holds
-        { self.derive::<op::append, B>(mode) }
+        #[try_form(try_append)]
+        pub fn append<B: Layouts>(self, mode: B) -> Layout<Derived<A, op::append, B>, Z>
+        where
+            Check<op::append, Self, B>: Holds,
+        {
+            self.derive::<op::append, B>(mode)
+        }
 
         /// Adds `mode` before the first mode.
-        pub fn prepend, try_prepend [B: Layouts] (self, mode: B) -> Layout<Derived<A, op::prepend, B>, Z>
-        where Check<op::prepend, Self, B>: Holds
-        { self.derive::<op::prepend, B>(mode) }
+        #[try_form(try_prepend)]
+        pub fn prepend<B: Layouts>(self, mode: B) -> Layout<Derived<A, op::prepend, B>, Z>
+        where
+            Check<op::prepend, Self, B>: Holds,
+        {
+            self.derive::<op::prepend, B>(mode)
+        }
 
         /// Puts `mode` in place of mode `I`. Call it as `replace::<1, _>(mode)`.
-        pub fn replace, try_replace [const I: usize, B: Layouts] (self, mode: B) -> Layout<Derived<A, op::replace, (Const<I>, B)>, Z>
-        where [Const<I>: StaticInt], Check<op::replace, Self, (Const<I>, B)>: Holds
-        { self.derive::<op::replace, _>((Const::<I>, mode)) }
-    }
+        #[try_form(try_replace)]
+        pub fn replace<const I: usize, B: Layouts>(
+            self,
+            mode: B,
+        ) -> Layout<Derived<A, op::replace, (Const<I>, B)>, Z>
+        where
+            Check<op::replace, Self, (Const<I>, B)>: Holds,
+            Const<I>: StaticInt,
+        {
+            self.derive::<op::replace, _>((Const::<I>, mode))
+        }
+    );
 }

@@ -2,8 +2,12 @@
 
 use super::{IntTuple, Layout, StrideTuple};
 use crate::{
-    encoding::*,
-    leaves::{Axis, Mode},
+    types::{
+        number::{IsStaticStep, Truth},
+        request::{Shape, Strides, Tree},
+        tree::{Node, Swizzling, leaf_at},
+    },
+    value::{Axis, LeafValue, Outline},
 };
 use core::{
     fmt,
@@ -11,12 +15,12 @@ use core::{
 };
 
 #[derive(Clone, Copy)]
-enum Side {
+enum ShapeOrStride {
     Shape,
     Stride,
 }
 
-fn write_side<A: Node>(f: &mut fmt::Formatter<'_>, tree: A, side: Side) -> fmt::Result {
+fn write_side<A: Node>(f: &mut fmt::Formatter<'_>, tree: A, side: ShapeOrStride) -> fmt::Result {
     let mut leaves = (0..).map(|index| leaf_at(&tree, index));
     write_outline(f, A::OUTLINE, side, &mut leaves)
 }
@@ -24,15 +28,15 @@ fn write_side<A: Node>(f: &mut fmt::Formatter<'_>, tree: A, side: Side) -> fmt::
 fn write_outline(
     f: &mut fmt::Formatter<'_>,
     outline: &'static Outline,
-    side: Side,
-    leaves: &mut dyn Iterator<Item = Mode>,
+    side: ShapeOrStride,
+    leaves: &mut dyn Iterator<Item = LeafValue>,
 ) -> fmt::Result {
     let mark = |is_static: bool| if is_static { "_" } else { "" };
     if let Outline::Leaf { static_extent, static_stride, .. } = *outline {
-        let Mode { extent, stride, axis } = leaves.next().ok_or(fmt::Error)?;
+        let LeafValue { extent, stride, axis } = leaves.next().ok_or(fmt::Error)?;
         return match side {
-            Side::Shape => write!(f, "{}{extent}", mark(static_extent)),
-            Side::Stride => write!(f, "{}{stride}{axis}", mark(static_stride)),
+            ShapeOrStride::Shape => write!(f, "{}{extent}", mark(static_extent)),
+            ShapeOrStride::Stride => write!(f, "{}{stride}{axis}", mark(static_stride)),
         };
     }
     f.write_str("(")?;
@@ -49,28 +53,28 @@ impl<A: Tree, Z: Swizzling> fmt::Display for Layout<A, Z> {
             let mark = if IsStaticStep::<Z::Offset>::PROVEN { "_" } else { "" };
             write!(f, "{} o {mark}{} o ", Z::BITS, self.swizzle.inner_offset())?;
         }
-        write_side(f, self.tree, Side::Shape)?;
+        write_side(f, self.tree, ShapeOrStride::Shape)?;
         f.write_str(":")?;
-        write_side(f, self.tree, Side::Stride)
+        write_side(f, self.tree, ShapeOrStride::Stride)
     }
 }
 
 impl<A: Tree> fmt::Display for IntTuple<A> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write_side(f, self.0, Side::Shape)
+        write_side(f, self.0, ShapeOrStride::Shape)
     }
 }
 
 impl<A: Tree> fmt::Display for StrideTuple<A> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write_side(f, self.0, Side::Stride)
+        write_side(f, self.0, ShapeOrStride::Stride)
     }
 }
 
 /// Stride 0 is the same along every axis.
-fn canonical_leaf(tree: impl Node, index: usize) -> Mode {
+fn canonical_leaf(tree: impl Node, index: usize) -> LeafValue {
     let mode = leaf_at(&tree, index);
-    if mode.stride == 0 { Mode { axis: Axis::SCALAR, ..mode } } else { mode }
+    if mode.stride == 0 { LeafValue { axis: Axis::SCALAR, ..mode } } else { mode }
 }
 
 fn same_tree<A: Node, B: Node>(a: A, b: B) -> bool {

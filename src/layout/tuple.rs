@@ -1,16 +1,27 @@
 //! Shapes, coordinates and strides on their own, and the functions of shapes.
 
 use crate::{
-    algebra::{
-        compact::IndexStrides,
-        measure::{ExtentsAsStrides, WithStride, size_of_tree},
+    error::{Rule, fallible, or_panic},
+    ops::{
+        compact::types::IndexStrides,
         op,
-        shape_div::is_compatible,
-        structure::Path,
+        shape_div::types::is_compatible,
+        structure::types::Path,
+        support::measure::{ExtentsAsStrides, WithStride, size_of_tree},
     },
-    encoding::*,
-    error::{Rule, or_panic},
-    leaves::check_fits,
+    types::{
+        number::{Binary, False, One, Step, Truth},
+        request::{
+            Check, Const, Coord, Derived, Operation, Sealed, Selection, Shape, ShapeTree,
+            StaticInt, Strides, Subject, Tiler, Tree, derive,
+        },
+        tree::{
+            AsGuide, Guide, IsStatic, Mapped, Nil, Node, Number, Plain, Rank, Size, SwizzleState,
+            Unswizzled, leaf_at, mapped, mapped_in_context,
+        },
+        verdict::Holds,
+    },
+    value::{Outline, check_fits},
 };
 
 /// A nested tuple of natural numbers, each static or not: a shape or a coordinate.
@@ -156,23 +167,36 @@ impl<A: Tree> IntTuple<A> {
         (0..A::LEAF_COUNT).map(move |index| leaf_at(&self.0, index).extent)
     }
 
-    fallible! {
+    fallible!(
         /// Mode `I`.
         #[doc(alias = "get")]
-        pub fn mode, try_mode [const I: usize] (self) -> IntTuple<Derived<A, op::mode, Const<I>>>
-        where [Const<I>: StaticInt], Check<op::mode, Self, Const<I>>: Holds
-        { derive::<op::mode, A, _>(self.0, Const::<I>).map(IntTuple) }
+        #[try_form(try_mode)]
+        pub fn mode<const I: usize>(self) -> IntTuple<Derived<A, op::mode, Const<I>>>
+        where
+            Check<op::mode, Self, Const<I>>: Holds,
+            Const<I>: StaticInt,
+        {
+            derive::<op::mode, A, _>(self.0, Const::<I>).map(IntTuple)
+        }
 
         /// The mode at the end of a [`path!`](crate::path).
-        pub fn mode_at, try_mode_at [D: Step] (self, path: Path<D>) -> IntTuple<Derived<A, op::mode_at, Path<D>>>
-        where Check<op::mode_at, Self, Path<D>>: Holds
-        { derive::<op::mode_at, A, _>(self.0, path).map(IntTuple) }
+        #[try_form(try_mode_at)]
+        pub fn mode_at<D: Step>(self, path: Path<D>) -> IntTuple<Derived<A, op::mode_at, Path<D>>>
+        where
+            Check<op::mode_at, Self, Path<D>>: Holds,
+        {
+            derive::<op::mode_at, A, _>(self.0, path).map(IntTuple)
+        }
 
         /// The modes that [`modes!`](crate::modes) lists, in that order.
-        pub fn select, try_select [S: Selection] (self, modes: S) -> IntTuple<Derived<A, op::select, S>>
-        where Check<op::select, Self, S>: Holds
-        { derive::<op::select, A, _>(self.0, modes).map(IntTuple) }
-    }
+        #[try_form(try_select)]
+        pub fn select<S: Selection>(self, modes: S) -> IntTuple<Derived<A, op::select, S>>
+        where
+            Check<op::select, Self, S>: Holds,
+        {
+            derive::<op::select, A, _>(self.0, modes).map(IntTuple)
+        }
+    );
 }
 
 impl<A: Tree> StrideTuple<A> {
@@ -224,7 +248,7 @@ fn derive_shape<O: Operation<X>, S: Shape, X>(
     derive::<O, _, X>(shape.shape_tree(), argument).map(IntTuple)
 }
 
-fallible! {
+fallible!(
     /// Divides `shape` by `divisor`, taking it out of the extents from left to right. At each
     /// extent, one of the two must divide the other. A tuple divides mode by mode.
     ///
@@ -234,14 +258,28 @@ fallible! {
     /// assert_eq!(shape_div(shape!((6, 2)), shape!(2)), (3, 2));
     /// assert_eq!(shape_div(shape!((6, 2)), shape!(12)), (1, 1));
     /// ```
-    pub fn shape_div, try_shape_div [S: Shape, T: Shape] (shape: S, divisor: T) -> IntTuple<Derived<S::ShapeTree, op::shape_div, T>>
-    where Check<op::shape_div, ShapeOf<S>, T>: Holds
-    { derive_shape::<op::shape_div, S, T>(shape, divisor) }
+    #[try_form(try_shape_div)]
+    pub fn shape_div<S: Shape, T: Shape>(
+        shape: S,
+        divisor: T,
+    ) -> IntTuple<Derived<S::ShapeTree, op::shape_div, T>>
+    where
+        Check<op::shape_div, ShapeOf<S>, T>: Holds,
+    {
+        derive_shape::<op::shape_div, S, T>(shape, divisor)
+    }
 
     /// Like [`shape_div`], but rounds up, and a tuple may be shorter than `shape`.
-    pub fn ceil_div, try_ceil_div [S: Shape, T: Shape] (shape: S, divisor: T) -> IntTuple<Derived<S::ShapeTree, op::ceil_div, T>>
-    where Check<op::ceil_div, ShapeOf<S>, T>: Holds
-    { derive_shape::<op::ceil_div, S, T>(shape, divisor) }
+    #[try_form(try_ceil_div)]
+    pub fn ceil_div<S: Shape, T: Shape>(
+        shape: S,
+        divisor: T,
+    ) -> IntTuple<Derived<S::ShapeTree, op::ceil_div, T>>
+    where
+        Check<op::ceil_div, ShapeOf<S>, T>: Holds,
+    {
+        derive_shape::<op::ceil_div, S, T>(shape, divisor)
+    }
 
     /// The natural coordinate in `shape` of an index, or of any coarser coordinate. The last mode
     /// absorbs an index past the size.
@@ -251,18 +289,27 @@ fallible! {
     ///
     /// assert_eq!(idx2crd(7, shape!((2, 3))), (1, 3));
     /// ```
-    pub fn idx2crd, try_idx2crd [C: Coord, S: Shape] (coordinate: C, shape: S) -> IntTuple<Derived<S::ShapeTree, op::idx2crd, C>>
-    where Check<op::idx2crd, ShapeOf<S>, C>: Holds
-    { derive_shape::<op::idx2crd, S, C>(shape, coordinate) }
+    #[try_form(try_idx2crd)]
+    pub fn idx2crd<C: Coord, S: Shape>(
+        coordinate: C,
+        shape: S,
+    ) -> IntTuple<Derived<S::ShapeTree, op::idx2crd, C>>
+    where
+        Check<op::idx2crd, ShapeOf<S>, C>: Holds,
+    {
+        derive_shape::<op::idx2crd, S, C>(shape, coordinate)
+    }
 
     /// The index in `shape` of a coordinate, the leftmost leaf counting fastest. For the offset in a
     /// layout, see [`Layout::at`](crate::Layout::at).
-    pub fn crd2idx, try_crd2idx [C: Coord, S: Shape] (coordinate: C, shape: S) -> usize
-    where Check<op::crd2idx, ShapeOf<S>, C>: Holds
+    #[try_form(try_crd2idx)]
+    pub fn crd2idx<C: Coord, S: Shape>(coordinate: C, shape: S) -> usize
+    where
+        Check<op::crd2idx, ShapeOf<S>, C>: Holds,
     {
         check_fits(&shape.shape_tree())?;
         let mut index = 0isize;
         coordinate.guide().seek(mapped_in_context(shape.shape_tree(), IndexStrides), &mut index);
         Ok(index as usize)
     }
-}
+);

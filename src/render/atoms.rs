@@ -5,54 +5,58 @@ use super::{
     layouts::{Owners, rulers_of},
 };
 use crate::{
-    dynamic::{DynLayout, DynTuple, fallible},
-    dynamic_atom::{DynCopyAtom, DynMmaAtom, DynTiledCopy, DynTiledMma, Operand},
-    error::{BrokenRule, Rule},
+    atom::dynamic::{DynCopyAtom, DynMmaAtom, DynTiledCopy, DynTiledMma, Matrix},
+    dynamic::{DynLayout, DynTuple},
+    error::{BrokenRule, Rule, fallible},
 };
 use alloc::{format, string::String, vec};
 
 impl Picture {
-    fallible! {
+    fallible!(
         /// The threads and values of an MMA atom's A, B and C. Threads are numbered by lane.
         ///
         /// B is drawn K×N above C, and A to the left of C, so that rows and columns line up.
-        fn of_mma_atom, try_of_mma_atom(atom: &DynMmaAtom) -> Self {
+        #[try_form(try_of_mma_atom)]
+        pub fn of_mma_atom(atom: &DynMmaAtom) -> Self {
             let alone = DynTiledMma::try_new(atom, DynLayout::new(1, 0)).rule()?;
             Self::operands(&alone, atom.name().into())
         }
 
         /// Like [`of_mma_atom`](Self::of_mma_atom), over the whole tile. Lines mark the atoms along
         /// each mode that is not permuted.
-        fn of_tiled_mma, try_of_tiled_mma(mma: &DynTiledMma) -> Self {
+        #[try_form(try_of_tiled_mma)]
+        pub fn of_tiled_mma(mma: &DynTiledMma) -> Self {
             Self::operands(mma, title(mma.atom().name(), mma.thread_count(), &mma.tile_shape()))
         }
 
         /// Which thread supplies each element that a copy atom moves, and which receives it.
         ///
         /// Elements are in reading order, and each row is one thread's longest contiguous run.
-        fn of_copy_atom, try_of_copy_atom(atom: &DynCopyAtom, element_bits: usize) -> Self {
+        #[try_form(try_of_copy_atom)]
+        pub fn of_copy_atom(atom: &DynCopyAtom, element_bits: usize) -> Self {
             Self::moved_elements(atom, element_bits)
         }
 
         /// Which thread supplies each element of a tiled copy's tile, and which receives it.
-        fn of_tiled_copy, try_of_tiled_copy(copy: &DynTiledCopy) -> Self {
+        #[try_form(try_of_tiled_copy)]
+        pub fn of_tiled_copy(copy: &DynTiledCopy) -> Self {
             let title = title(copy.atom().name(), copy.thread_count(), copy.tiler());
             let tile = DynLayout::try_column_major(copy.tiler()).rule()?;
             Self::sides(title, [copy.layout_s_tv(), copy.layout_d_tv()], &tile)
         }
-    }
+    );
 
     fn operands(mma: &DynTiledMma, title: String) -> Result<Self, Rule> {
         let mut owners = Owners::default();
-        let mut grid = |operand: Operand, thread_values| {
+        let mut grid = |operand: Matrix, thread_values| {
             let tile = DynLayout::try_column_major(operand.axes().map(|axis| in_atoms(mma, axis)))
                 .rule()?;
             owners.grid(thread_values, rulers_of(&tile)?, |thread| mma.try_thread(thread).is_ok())
         };
         let grids = vec![
-            grid(Operand::A, mma.layout_a_tv())?.placed("A (M x K)", [1, 0]),
-            grid(Operand::B, mma.layout_b_tv())?.transposed().placed("B (K x N)", [0, 1]),
-            grid(Operand::C, mma.layout_c_tv())?.placed("C (M x N)", [1, 1]),
+            grid(Matrix::A, mma.layout_a_tv())?.placed("A (M x K)", [1, 0]),
+            grid(Matrix::B, mma.layout_b_tv())?.transposed().placed("B (K x N)", [0, 1]),
+            grid(Matrix::C, mma.layout_c_tv())?.placed("C (M x N)", [1, 1]),
         ];
         Ok(owners.picture(title, grids))
     }

@@ -7,9 +7,9 @@ use super::{
 };
 use crate::{
     analysis::{ELEMENT_LIMIT, bank_of_element},
-    dynamic::{DynLayout, fallible},
-    error::{BrokenRule, Rule, require},
-    flat::check_not_negative,
+    dynamic::DynLayout,
+    error::{BrokenRule, Rule, fallible, require},
+    ops::support::signs::check_not_negative,
 };
 use alloc::{
     format,
@@ -19,11 +19,12 @@ use alloc::{
 };
 
 impl Picture {
-    fallible! {
+    fallible!(
         /// Each coordinate's offset, shaded from the least to the greatest.
         ///
         /// A layout of rank 1 is one row. With basis strides the cells show coordinates.
-        fn of_layout, try_of_layout(layout: impl Into<DynLayout>) -> Self {
+        #[try_form(try_of_layout)]
+        pub fn of_layout(layout: impl Into<DynLayout>) -> Self {
             Self::offsets(&layout.into())
         }
 
@@ -38,7 +39,8 @@ impl Picture {
         /// let picture = Picture::of_thread_values(pairs, DynLayout::column_major((2, 4)));
         /// assert!(picture.to_string().contains("1 | T0/V1 T1/V1 T2/V1     . |"));
         /// ```
-        fn of_thread_values, try_of_thread_values(
+        #[try_form(try_of_thread_values)]
+        pub fn of_thread_values(
             thread_values: impl Into<DynLayout>,
             tile: impl Into<DynLayout>,
         ) -> Self {
@@ -49,8 +51,11 @@ impl Picture {
         ///
         /// It applies once, to a picture of a layout with integer strides or of threads over one.
         /// To draw 16-byte vectors as single cells, `upcast` the layout and pass 128.
-        fn by_bank, try_by_bank(self, element_bits: usize) -> Self { self.banks(element_bits) }
-    }
+        #[try_form(try_by_bank)]
+        pub fn by_bank(self, element_bits: usize) -> Self {
+            self.banks(element_bits)
+        }
+    );
 
     fn offsets(layout: &DynLayout) -> Result<Self, Rule> {
         let rulers = rulers_of(layout)?;

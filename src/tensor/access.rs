@@ -6,9 +6,13 @@
 use super::{Readable, Storage, Tensor, Writable};
 use crate::{
     Layout, LayoutError,
-    algebra::coordinate::NamesElement,
-    encoding::*,
     error::{Rule, or_stop_build, refuse},
+    ops::coordinate::types::NamesElement,
+    types::{
+        request::{Coord, Tree},
+        tree::{Guide, Swizzling},
+        verdict::Verdict,
+    },
 };
 use core::ops::{Index, IndexMut};
 

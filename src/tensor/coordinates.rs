@@ -5,10 +5,18 @@
 use super::{Movable, Tensor, derive::shifts_freely};
 use crate::{
     Layout, Unstrided,
-    algebra::{coordinate::NamesElement, op},
-    encoding::*,
-    error::or_stop_build,
-    leaves::check_fits,
+    error::{fallible, or_stop_build},
+    ops::{coordinate::types::NamesElement, op},
+    types::{
+        number::{False, Truth, Zero},
+        request::{Check, Coord, Point, Request, Shape, Tree},
+        tree::{
+            Coordinate, Guide, Identity, Moved, Nesting, Node, Plain, SwizzleState, Swizzling,
+            leaf_at,
+        },
+        verdict::{Holds, Pass, Verdict},
+    },
+    value::check_fits,
 };
 
 /// A tensor that gives coordinates of type `P`, such as `(usize, usize)`, and holds no data.
@@ -91,7 +99,7 @@ impl Request<()> for op::identity_tensor {
     type Swizzle<Z: SwizzleState> = Z;
 }
 
-fallible! {
+fallible!(
     /// The tensor whose element at each coordinate of `shape` is that coordinate.
     ///
     /// ```
@@ -103,14 +111,18 @@ fallible! {
     /// assert!(elem_less(tile.at((103, 5)), shape) && !elem_less(tile.at((104, 5)), shape));
     /// ```
     #[doc(alias = "make_identity_tensor")]
-    pub fn identity_tensor, try_identity_tensor [S: Shape] (shape: S) -> CoordTensor<Plain<S::ShapeTree>, Layout<Identity<S::ShapeTree>>>
-    where Check<op::identity_tensor, Unstrided<S>, ()>: Holds
+    #[try_form(try_identity_tensor)]
+    pub fn identity_tensor<S: Shape>(
+        shape: S,
+    ) -> CoordTensor<Plain<S::ShapeTree>, Layout<Identity<S::ShapeTree>>>
+    where
+        Check<op::identity_tensor, Unstrided<S>, ()>: Holds,
     {
         let tree = shape.shape_tree().identity::<Zero>();
         check_fits(&tree)?;
         Ok(Tensor { storage: Coordinates(Default::default()), layout: Layout::plain(tree) })
     }
-}
+);
 
 /// Whether each index of `coordinate` is below the size of its mode in `shape`. A coordinate of the
 /// wrong shape stops the build.

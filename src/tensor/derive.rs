@@ -5,10 +5,18 @@
 use super::{Borrowed, Storage, Tensor};
 use crate::{
     Layout, Path,
-    algebra::{coalesce::Coalesced, op, structure::Flattened},
-    encoding::*,
-    error::{Rule, or_stop_build, require},
-    leaves::{Leaves, check_injective},
+    error::{Rule, fallible, or_stop_build, require},
+    ops::{coalesce::types::Coalesced, op, structure::types::Flattened},
+    types::{
+        number::{Step, Truth},
+        request::{
+            Check, Const, Coord, Derived, Judged, Layouts, Operation, Selection, StaticInt, Tiler,
+            Tree,
+        },
+        tree::{Cursor, Moved, Node, Swizzling},
+        verdict::{Holds, Verdict},
+    },
+    value::{Leaves, check_injective},
 };
 
 /// The tensor that the operation `O` derives without moving the origin.
@@ -79,74 +87,135 @@ impl<S: Storage, A: Tree, Z: Swizzling> Tensor<S, Layout<A, Z>> {
         Tensor { storage: self.storage, layout: self.layout.coalesce() }
     }
 
-    fallible! {
+    fallible!(
         /// The modes at which `coordinate` has `..`, starting at its other entries.
-        pub fn slice, try_slice [C: Coord] (self, coordinate: C) -> Shifted<S, A, Z, op::slice, C>
-        where Check<op::slice, Self, C>: Holds
-        { self.derive::<op::slice, C>(coordinate) }
+        #[try_form(try_slice)]
+        pub fn slice<C: Coord>(self, coordinate: C) -> Shifted<S, A, Z, op::slice, C>
+        where
+            Check<op::slice, Self, C>: Holds,
+        {
+            self.derive::<op::slice, C>(coordinate)
+        }
 
         /// Mode `I`, with every other index at 0.
-        pub fn mode, try_mode [const I: usize] (self) -> Same<S, A, Z, op::mode, Const<I>>
-        where [Const<I>: StaticInt], Check<op::mode, Self, Const<I>>: Holds
-        { self.derive_in_place::<op::mode, _>(Const::<I>) }
+        #[try_form(try_mode)]
+        pub fn mode<const I: usize>(self) -> Same<S, A, Z, op::mode, Const<I>>
+        where
+            Check<op::mode, Self, Const<I>>: Holds,
+            Const<I>: StaticInt,
+        {
+            self.derive_in_place::<op::mode, _>(Const::<I>)
+        }
 
         /// The mode at the end of a [`path!`](crate::path), with every other index at 0.
-        pub fn mode_at, try_mode_at [D: Step] (self, path: Path<D>) -> Same<S, A, Z, op::mode_at, Path<D>>
-        where Check<op::mode_at, Self, Path<D>>: Holds
-        { self.derive_in_place::<op::mode_at, _>(path) }
+        #[try_form(try_mode_at)]
+        pub fn mode_at<D: Step>(self, path: Path<D>) -> Same<S, A, Z, op::mode_at, Path<D>>
+        where
+            Check<op::mode_at, Self, Path<D>>: Holds,
+        {
+            self.derive_in_place::<op::mode_at, _>(path)
+        }
 
         /// The modes `I..J`, with every other index at 0.
-        pub fn take, try_take [const I: usize, const J: usize] (self) -> Same<S, A, Z, op::take, (Const<I>, Const<J>)>
-        where [Const<I>: StaticInt, Const<J>: StaticInt], Check<op::take, Self, (Const<I>, Const<J>)>: Holds
-        { self.derive_in_place::<op::take, _>((Const::<I>, Const::<J>)) }
+        #[try_form(try_take)]
+        pub fn take<const I: usize, const J: usize>(
+            self,
+        ) -> Same<S, A, Z, op::take, (Const<I>, Const<J>)>
+        where
+            Check<op::take, Self, (Const<I>, Const<J>)>: Holds,
+            Const<I>: StaticInt,
+            Const<J>: StaticInt,
+        {
+            self.derive_in_place::<op::take, _>((Const::<I>, Const::<J>))
+        }
 
         /// See [`Layout::select`]. Modes that are left out stay at index 0.
-        pub fn select, try_select [M: Selection] (self, modes: M) -> Same<S, A, Z, op::select, M>
-        where Check<op::select, Self, M>: Holds
-        { self.derive_in_place::<op::select, M>(modes) }
+        #[try_form(try_select)]
+        pub fn select<M: Selection>(self, modes: M) -> Same<S, A, Z, op::select, M>
+        where
+            Check<op::select, Self, M>: Holds,
+        {
+            self.derive_in_place::<op::select, M>(modes)
+        }
 
         /// Swaps the two modes of a matrix, with no copy.
-        pub fn transpose, try_transpose [] (self) -> Same<S, A, Z, op::transpose, ()>
-        where Check<op::transpose, Self, ()>: Holds
-        { self.derive_in_place::<op::transpose, ()>(()) }
+        #[try_form(try_transpose)]
+        pub fn transpose(self) -> Same<S, A, Z, op::transpose, ()>
+        where
+            Check<op::transpose, Self, ()>: Holds,
+        {
+            self.derive_in_place::<op::transpose, ()>(())
+        }
 
         /// See [`Layout::group`].
         #[doc(alias = "group_modes")]
-        pub fn group, try_group [const I: usize, const J: usize] (self) -> Same<S, A, Z, op::group, (Const<I>, Const<J>)>
-        where [Const<I>: StaticInt, Const<J>: StaticInt], Check<op::group, Self, (Const<I>, Const<J>)>: Holds
-        { self.derive_in_place::<op::group, _>((Const::<I>, Const::<J>)) }
+        #[try_form(try_group)]
+        pub fn group<const I: usize, const J: usize>(
+            self,
+        ) -> Same<S, A, Z, op::group, (Const<I>, Const<J>)>
+        where
+            Check<op::group, Self, (Const<I>, Const<J>)>: Holds,
+            Const<I>: StaticInt,
+            Const<J>: StaticInt,
+        {
+            self.derive_in_place::<op::group, _>((Const::<I>, Const::<J>))
+        }
 
         /// See [`Layout::coalesce_by`].
-        pub fn coalesce_by, try_coalesce_by [P: Coord] (self, profile: P) -> Same<S, A, Z, op::coalesce_by, P>
-        where Check<op::coalesce_by, Self, P>: Holds
-        { self.derive_in_place::<op::coalesce_by, P>(profile) }
+        #[try_form(try_coalesce_by)]
+        pub fn coalesce_by<P: Coord>(self, profile: P) -> Same<S, A, Z, op::coalesce_by, P>
+        where
+            Check<op::coalesce_by, Self, P>: Holds,
+        {
+            self.derive_in_place::<op::coalesce_by, P>(profile)
+        }
 
         /// See [`Layout::compose`]. On a safe view, each offset of `tiler` must be an index of the
         /// view, and on a mutable one no offset may repeat.
-        pub fn compose, try_compose [T: Tiler] (self, tiler: T) -> Same<S, A, Z, op::compose, T>
-        where Check<op::compose, Self, T>: Holds
-        { self.derive_in_place::<op::compose, T>(tiler) }
+        #[try_form(try_compose)]
+        pub fn compose<T: Tiler>(self, tiler: T) -> Same<S, A, Z, op::compose, T>
+        where
+            Check<op::compose, Self, T>: Holds,
+        {
+            self.derive_in_place::<op::compose, T>(tiler)
+        }
 
         /// See [`Layout::logical_divide`]. On a safe view the tiles must fit exactly: for ragged
         /// edges see [`tiles`](Self::tiles) and [`masked`](Self::masked).
-        pub fn logical_divide, try_logical_divide [T: Tiler] (self, tiler: T) -> Same<S, A, Z, op::logical_divide, T>
-        where Check<op::logical_divide, Self, T>: Holds
-        { self.derive_in_place::<op::logical_divide, T>(tiler) }
+        #[try_form(try_logical_divide)]
+        pub fn logical_divide<T: Tiler>(self, tiler: T) -> Same<S, A, Z, op::logical_divide, T>
+        where
+            Check<op::logical_divide, Self, T>: Holds,
+        {
+            self.derive_in_place::<op::logical_divide, T>(tiler)
+        }
 
         /// See [`Layout::zipped_divide`]. On a safe view the tiles must fit exactly.
-        pub fn zipped_divide, try_zipped_divide [T: Tiler] (self, tiler: T) -> Same<S, A, Z, op::zipped_divide, T>
-        where Check<op::zipped_divide, Self, T>: Holds
-        { self.derive_in_place::<op::zipped_divide, T>(tiler) }
+        #[try_form(try_zipped_divide)]
+        pub fn zipped_divide<T: Tiler>(self, tiler: T) -> Same<S, A, Z, op::zipped_divide, T>
+        where
+            Check<op::zipped_divide, Self, T>: Holds,
+        {
+            self.derive_in_place::<op::zipped_divide, T>(tiler)
+        }
 
         /// See [`Layout::tiled_divide`]. On a safe view the tiles must fit exactly.
-        pub fn tiled_divide, try_tiled_divide [T: Tiler] (self, tiler: T) -> Same<S, A, Z, op::tiled_divide, T>
-        where Check<op::tiled_divide, Self, T>: Holds
-        { self.derive_in_place::<op::tiled_divide, T>(tiler) }
+        #[try_form(try_tiled_divide)]
+        pub fn tiled_divide<T: Tiler>(self, tiler: T) -> Same<S, A, Z, op::tiled_divide, T>
+        where
+            Check<op::tiled_divide, Self, T>: Holds,
+        {
+            self.derive_in_place::<op::tiled_divide, T>(tiler)
+        }
 
         /// See [`Layout::flat_divide`]. On a safe view the tiles must fit exactly.
-        pub fn flat_divide, try_flat_divide [T: Tiler] (self, tiler: T) -> Same<S, A, Z, op::flat_divide, T>
-        where Check<op::flat_divide, Self, T>: Holds
-        { self.derive_in_place::<op::flat_divide, T>(tiler) }
+        #[try_form(try_flat_divide)]
+        pub fn flat_divide<T: Tiler>(self, tiler: T) -> Same<S, A, Z, op::flat_divide, T>
+        where
+            Check<op::flat_divide, Self, T>: Holds,
+        {
+            self.derive_in_place::<op::flat_divide, T>(tiler)
+        }
 
         /// The tile at `coordinate` in the grid of tiles. Each `..` there, and each mode past its
         /// end, adds a mode that counts tiles. On a safe view, every tile kept must be whole.
@@ -160,15 +229,32 @@ impl<S: Storage, A: Tree, Z: Swizzling> Tensor<S, Layout<A, Z>> {
         /// assert_eq!(band.layout().to_string(), "(_2,_4,_2):(_8,_1,_4)");
         /// assert_eq!(band[(0, 0, 1)], matrix[(2, 4)]);
         /// ```
-        pub fn local_tile, try_local_tile [T: Tiler, C: Coord] (self, tiler: T, coordinate: C) -> Shifted<S, A, Z, op::local_tile, (T, C)>
-        where Check<op::local_tile, Self, (T, C)>: Holds
-        { self.derive::<op::local_tile, _>((tiler, coordinate)) }
+        #[try_form(try_local_tile)]
+        pub fn local_tile<T: Tiler, C: Coord>(
+            self,
+            tiler: T,
+            coordinate: C,
+        ) -> Shifted<S, A, Z, op::local_tile, (T, C)>
+        where
+            Check<op::local_tile, Self, (T, C)>: Holds,
+        {
+            self.derive::<op::local_tile, _>((tiler, coordinate))
+        }
 
         /// [`local_tile`](Self::local_tile), without the entries of `tiler` and `coordinate` at
         /// which `projection` has `..`. CuTe's `Step<_1, X, _1>` is `coord!(1, _, 1)`.
-        pub fn local_tile_projected, try_local_tile_projected [T: Tiler, C: Coord, P: Coord] (self, tiler: T, coordinate: C, projection: P) -> Shifted<S, A, Z, op::local_tile_projected, (T, C, P)>
-        where Check<op::local_tile_projected, Self, (T, C, P)>: Holds
-        { self.derive::<op::local_tile_projected, _>((tiler, coordinate, projection)) }
+        #[try_form(try_local_tile_projected)]
+        pub fn local_tile_projected<T: Tiler, C: Coord, P: Coord>(
+            self,
+            tiler: T,
+            coordinate: C,
+            projection: P,
+        ) -> Shifted<S, A, Z, op::local_tile_projected, (T, C, P)>
+        where
+            Check<op::local_tile_projected, Self, (T, C, P)>: Holds,
+        {
+            self.derive::<op::local_tile_projected, _>((tiler, coordinate, projection))
+        }
 
         /// One thread's elements: the same place in each tile that has the shape of `threads`. That
         /// layout sends each place to its thread, and must number them from 0 without gaps.
@@ -181,20 +267,37 @@ impl<S: Storage, A: Tree, Z: Swizzling> Tensor<S, Layout<A, Z>> {
         /// let mine = matrix.local_partition(layout!((2, 2) : (2, 1)), 1);
         /// assert!(mine.iter().eq(&[1, 9, 3, 11]));
         /// ```
-        pub fn local_partition, try_local_partition [L: Layouts] (self, threads: L, thread: usize) -> Shifted<S, A, Z, op::local_partition, (L, usize)>
-        where Check<op::local_partition, Self, (L, usize)>: Holds
-        { self.derive::<op::local_partition, _>((threads, thread)) }
+        #[try_form(try_local_partition)]
+        pub fn local_partition<L: Layouts>(
+            self,
+            threads: L,
+            thread: usize,
+        ) -> Shifted<S, A, Z, op::local_partition, (L, usize)>
+        where
+            Check<op::local_partition, Self, (L, usize)>: Holds,
+        {
+            self.derive::<op::local_partition, _>((threads, thread))
+        }
 
         /// [`local_partition`](Self::local_partition), without the modes of `threads` at which
         /// `projection` has `..`. Threads that differ only there share their elements.
-        pub fn local_partition_projected, try_local_partition_projected [L: Layouts, P: Coord] (self, threads: L, thread: usize, projection: P) -> Shifted<S, A, Z, op::local_partition_projected, (L, usize, P)>
-        where Check<op::local_partition_projected, Self, (L, usize, P)>: Holds
-        { self.derive::<op::local_partition_projected, _>((threads, thread, projection)) }
-    }
+        #[try_form(try_local_partition_projected)]
+        pub fn local_partition_projected<L: Layouts, P: Coord>(
+            self,
+            threads: L,
+            thread: usize,
+            projection: P,
+        ) -> Shifted<S, A, Z, op::local_partition_projected, (L, usize, P)>
+        where
+            Check<op::local_partition_projected, Self, (L, usize, P)>: Holds,
+        {
+            self.derive::<op::local_partition_projected, _>((threads, thread, projection))
+        }
+    );
 }
 
 impl<S: Borrowed, A: Tree, Z: Swizzling> Tensor<S, Layout<A, Z>> {
-    fallible! {
+    fallible!(
         /// The view from `start` on: each mode loses that many leading indices. Unlike CuTe's, the
         /// shape shrinks. With [`compose`](Self::compose), this gives any window.
         ///
@@ -207,10 +310,14 @@ impl<S: Borrowed, A: Tree, Z: Swizzling> Tensor<S, Layout<A, Z>> {
         /// assert_eq!((inner[(0, 0)], inner[(1, 2)], inner.get((2, 0))), (6, 13, None));
         /// ```
         #[doc(alias = "window")]
-        pub fn domain_offset, try_domain_offset [C: Coord] (self, start: C) -> Shifted<S, A, Z, op::domain_offset, C>
-        where Check<op::domain_offset, Self, C>: Holds
-        { self.derive::<op::domain_offset, C>(start) }
-    }
+        #[try_form(try_domain_offset)]
+        pub fn domain_offset<C: Coord>(self, start: C) -> Shifted<S, A, Z, op::domain_offset, C>
+        where
+            Check<op::domain_offset, Self, C>: Holds,
+        {
+            self.derive::<op::domain_offset, C>(start)
+        }
+    );
 }
 
 /// Gives a storage without invariants the `domain_offset` that keeps the shape.

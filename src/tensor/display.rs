@@ -19,9 +19,9 @@ impl<S: Readable, L: AnyLayout> Tensor<S, L> {
     }
 }
 
-struct Width(usize);
+struct TextWidth(usize);
 
-impl Write for Width {
+impl Write for TextWidth {
     fn write_str(&mut self, text: &str) -> fmt::Result {
         self.0 += text.chars().count();
         Ok(())
@@ -45,7 +45,7 @@ impl<S: Readable<Element: fmt::Display>, L: AnyLayout> fmt::Display for Tensor<S
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let precision = f.precision();
         let width_of = |value| {
-            let mut width = Width(0);
+            let mut width = TextWidth(0);
             write_element(&mut width, value, precision).map_or(0, |()| width.0)
         };
         let Some(widest) = self.by_index().map(width_of).max() else { return Ok(()) };

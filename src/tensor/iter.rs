@@ -5,12 +5,17 @@
 use super::{Readable, Shared, Storage, Tensor, Unique, Writable};
 use crate::{
     Layout,
-    algebra::{
-        clip::{OtherModes, other_modes},
+    error::fallible,
+    layout::Walk,
+    ops::{
+        clip::types::{OtherModes, other_modes},
         op,
     },
-    encoding::*,
-    layout::Walk,
+    types::{
+        request::{Check, Const, Derived, Layouts, Lifted, StaticInt, Tree},
+        tree::{Head, List, ModeAt, Moved, Second, Swizzling, Unswizzled, mode_at},
+        verdict::Holds,
+    },
 };
 
 /// The rest of the traits for an iterator that knows its length.
@@ -169,7 +174,7 @@ impl<S: Storage, A: Tree, Z: Swizzling> Tensor<S, Layout<A, Z>> {
         Slices { source: (self.storage, inner), walk }
     }
 
-    fallible! {
+    fallible!(
         /// One tensor for each index of mode `I`, with all the other modes.
         ///
         /// Mutable slices never meet, even if they interleave, so each can go to its own thread.
@@ -187,20 +192,30 @@ impl<S: Storage, A: Tree, Z: Swizzling> Tensor<S, Layout<A, Z>> {
         /// });
         /// assert_eq!(data, [0, 1, 2, 0, 1, 2]);
         /// ```
-        pub fn slices, try_slices [const I: usize] (self) -> Slices<S, OtherModes<A, Lifted<I>>, ModeAt<A, Lifted<I>>, Z>
-        where [Const<I>: StaticInt], Check<op::slices, Self, Const<I>>: Holds
+        #[try_form(try_slices)]
+        pub fn slices<const I: usize>(
+            self,
+        ) -> Slices<S, OtherModes<A, Lifted<I>>, ModeAt<A, Lifted<I>>, Z>
+        where
+            Check<op::slices, Self, Const<I>>: Holds,
+            Const<I>: StaticInt,
         {
             let tree = self.layout.tree;
             Ok(self.into_slices(other_modes::<A, Lifted<I>>(tree), mode_at::<A, Lifted<I>>(tree)))
         }
 
         /// The [`local_partition`](Self::local_partition) of thread 0, of thread 1, and so on.
-        pub fn partitions, try_partitions [L: Layouts] (self, threads: L) -> Slices<S, Second<Derived<A, op::partitions, L>>, Head<Derived<A, op::partitions, L>>, Z>
-        where Check<op::partitions, Self, L>: Holds
+        #[try_form(try_partitions)]
+        pub fn partitions<L: Layouts>(
+            self,
+            threads: L,
+        ) -> Slices<S, Second<Derived<A, op::partitions, L>>, Head<Derived<A, op::partitions, L>>, Z>
+        where
+            Check<op::partitions, Self, L>: Holds,
         {
             let both = self.derive_in_place::<op::partitions, L>(threads)?;
             let tree = both.layout.tree;
             Ok(both.into_slices(tree.tail().head(), tree.head()))
         }
-    }
+    );
 }

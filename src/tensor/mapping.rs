@@ -2,9 +2,14 @@
 
 use crate::{
     Layout,
-    encoding::*,
-    error::Rule,
-    leaves::{Bounds, Leaves, SwizzleBits},
+    error::{Rule, or_stop_build},
+    ops::support::signs::IntegerStrides,
+    types::{
+        number::{IsStaticStep, Truth},
+        tree::{Cursor, Node, SwizzleState},
+        verdict::Verdict,
+    },
+    value::{Bounds, Leaves, Outline, SwizzleBits, check_fits},
 };
 use core::fmt::Display;
 
@@ -93,10 +98,10 @@ impl<A: Node, Z: SwizzleState> Mapping for Layout<A, Z> {
     #[inline(always)]
     fn checked_bounds(&self) -> Result<Option<Bounds>, Rule> {
         const {
-            let scalar = crate::algebra::measure::IntegerStrides::<A>::RESULT;
-            crate::error::or_stop_build("view", scalar)
+            let scalar = IntegerStrides::<A>::RESULT;
+            or_stop_build("view", scalar)
         };
-        crate::leaves::check_fits(&self.tree)?;
+        check_fits(&self.tree)?;
         Ok(Layout::under(self.tree, self.swizzle)?.bounds())
     }
 }

@@ -11,8 +11,14 @@ use super::{
 };
 use crate::{
     Layout,
-    algebra::{clip::RoundedUp, op},
-    encoding::*,
+    error::fallible,
+    ops::{clip::types::RoundedUp, op},
+    types::{
+        number::True,
+        request::{Check, Coord, Derived, Point, Shape, Tree, derive},
+        tree::{Coordinate, Guide, Moved, Plain, SwizzleState, Swizzling},
+        verdict::Holds,
+    },
 };
 
 /// The storage of a [`masked`](Tensor::masked) view: the parent view `V`, and the coordinate in it,
@@ -63,7 +69,7 @@ type MaskedView<V, A, T> =
     Tensor<Masked<V, Plain<RoundedUp<A, T>>>, Layout<Derived<A, op::masked, T>>>;
 
 impl<S: Borrowed, A: Tree, Z: Swizzling> Tensor<S, Layout<A, Z>> {
-    fallible! {
+    fallible!(
         /// This view with each mode rounded up to a multiple of `tile`'s. The added elements read as
         /// `None`, so the result can be tiled and partitioned exactly, into static shapes.
         ///
@@ -75,13 +81,18 @@ impl<S: Borrowed, A: Tree, Z: Swizzling> Tensor<S, Layout<A, Z>> {
         /// let corner = padded.local_tile(tiler!(4, 2), (1, 1));
         /// assert_eq!((corner.get((0, 0)), corner.get((1, 0))), (Some(&14), None));
         /// ```
-        pub fn masked, try_masked [T: Shape] (self, tile: T) -> MaskedView<Self, A, T>
-        where Check<op::masked, Layout<A>, T>: Holds
+        #[try_form(try_masked)]
+        pub fn masked<T: Shape>(self, tile: T) -> MaskedView<Self, A, T>
+        where
+            Check<op::masked, Layout<A>, T>: Holds,
         {
             let layout = Layout::plain(derive::<op::masked, A, T>(self.layout.tree, tile)?);
-            Ok(Tensor { storage: Masked { parent: self, origin: Coordinates(Default::default()) }, layout })
+            Ok(Tensor {
+                storage: Masked { parent: self, origin: Coordinates(Default::default()) },
+                layout,
+            })
         }
-    }
+    );
 }
 
 impl<S: Readable, B: Tree, Y: Swizzling, P: Point, A: Tree>

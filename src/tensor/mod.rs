@@ -59,7 +59,14 @@ pub use self::{
 };
 pub(crate) use self::{mapping::Mapping, storage::Movable};
 
-use crate::{Layout, encoding::*};
+use crate::{
+    Layout,
+    ops::support::measure::ExtentsOnly,
+    types::{
+        request::{Const, StaticInt, Subject, Tree},
+        tree::{Mapped, Node, SwizzleState, Swizzling},
+    },
+};
 
 /// The storage `S`, indexed through the layout `L`. The [module](self) lists the kinds.
 ///
@@ -112,7 +119,7 @@ impl<S, L: AnyLayout> Tensor<S, L> {
 impl<S, A: Tree, Z: Swizzling> Tensor<S, Layout<A, Z>> {
     /// The extents.
     #[inline(always)]
-    pub fn shape(&self) -> crate::IntTuple<Mapped<A, crate::algebra::measure::ExtentsOnly>> {
+    pub fn shape(&self) -> crate::IntTuple<Mapped<A, ExtentsOnly>> {
         self.layout.shape()
     }
 

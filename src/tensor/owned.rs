@@ -9,12 +9,17 @@ use super::{
 };
 use crate::{
     Layout, LayoutError,
-    algebra::{
-        fragment::FragmentLike,
-        measure::{Cosize, CountsUpFromZero},
-    },
-    encoding::*,
     error::{Rule, or_panic, or_stop_build, require},
+    ops::{
+        fragment::types::FragmentLike,
+        support::{measure::Cosize, signs::CountsUpFromZero},
+    },
+    types::{
+        number::{Binary, Least, Truth},
+        request::{Tree, TreeOf},
+        tree::{IsStatic, Swizzling},
+        verdict::Verdict,
+    },
 };
 use core::{marker::PhantomData, mem::MaybeUninit};
 

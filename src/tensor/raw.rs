@@ -3,7 +3,17 @@
 #![allow(unsafe_code)]
 
 use super::{AnyLayout, Distance, Movable, Tensor, Writable, derive::shifts_freely};
-use crate::{Layout, LayoutError, encoding::*, error::or_panic};
+use crate::{
+    Layout, LayoutError,
+    error::{or_panic, or_stop_build},
+    ops::support::signs::IntegerStrides,
+    types::{
+        number::False,
+        request::{Coord, Tree},
+        tree::{Moved, Position, SwizzleState, Swizzling},
+        verdict::Verdict,
+    },
+};
 
 /// A pointer and a layout, with nothing checked between them, as in CuTe.
 ///
@@ -72,8 +82,8 @@ impl<T, A: Tree, Z: Swizzling> RawTensor<T, Layout<A, Z>> {
     #[inline(always)]
     pub fn new(origin: *mut T, layout: Layout<A, Z>) -> Self {
         const {
-            let scalar = crate::algebra::measure::IntegerStrides::<A>::RESULT;
-            crate::error::or_stop_build("view", scalar)
+            let scalar = IntegerStrides::<A>::RESULT;
+            or_stop_build("view", scalar)
         };
         Self { storage: Raw { origin }, layout }
     }

@@ -5,14 +5,19 @@
 use super::{Raw, RawTensor, Shared, Tensor, Unique, View, ViewMut};
 use crate::{
     Layout,
-    algebra::{
-        op,
-        recast::{Coarser, Downcast, Factor, Finer, Upcast, downcast, upcast},
-    },
-    encoding::*,
-    error::{Rule, or_stop_build, require},
+    error::{Rule, fallible, or_stop_build, require},
     layout::{coarser, finer},
-    leaves::Leaves,
+    ops::{
+        op,
+        recast::types::{Coarser, Downcast, Factor, Finer, Upcast, downcast, upcast},
+    },
+    types::{
+        number::{False, Nat, Truth},
+        request::{Check, Const, Request, Shape, StaticInt, Tree},
+        tree::{IsStatic, Node, Number, SwizzleState, Swizzling},
+        verdict::Holds,
+    },
+    value::Leaves,
 };
 
 type Wide<A, Z, F> = Layout<Upcast<A, Factor<F>>, Coarser<Z, Factor<F>>>;
@@ -94,28 +99,36 @@ impl<N: StaticInt + Shape> Request<N> for op::vectorized {
 macro_rules! recasts {
     ($view:ident, $storage:ident, from: $from:path, to: $to:path) => {
         impl<'a, T, A: Tree, Z: Swizzling> $view<'a, T, Layout<A, Z>> {
-            fallible! {
+            fallible!(
                 /// The same memory as arrays of `N` neighbouring elements, so that one index loads or
                 /// stores a vector. The view must hold each array whole.
-                pub fn vectorized, try_vectorized [const N: usize] (self) -> $view<'a, [T; N], Wide<A, Z, Const<N>>>
-                where [Const<N>: StaticInt], Check<op::vectorized, Self, Const<N>>: Holds
+                #[try_form(try_vectorized)]
+                pub fn vectorized<const N: usize>(self) -> $view<'a, [T; N], Wide<A, Z, Const<N>>>
+                where
+                    Check<op::vectorized, Self, Const<N>>: Holds,
+                    Const<N>: StaticInt,
                 {
                     let layout = widened::<T, [T; N], Const<N>, A, Z>(self.layout)?;
                     // SAFETY: each array is `N` of this view's elements, and is aligned as they are.
                     // Arrays are distinct if the elements are, and this view is consumed.
-                    Ok(Tensor { storage: unsafe { $storage::new(self.storage.origin.cast()) }, layout })
+                    Ok(Tensor {
+                        storage: unsafe { $storage::new(self.storage.origin.cast()) },
+                        layout,
+                    })
                 }
-            }
+            );
         }
 
         #[cfg(feature = "bytemuck")]
         impl<'a, T: $from, A: Tree, Z: Swizzling> $view<'a, T, Layout<A, Z>> {
-            fallible! {
+            fallible!(
                 /// The same memory as elements `U`, which are `factor` times as wide:
                 /// `view.upcast::<u32, _>(shape!(2))`. The view must hold each whole, and aligned.
                 #[doc(alias = "recast")]
-                pub fn upcast, try_upcast [U: $to, F: Shape] (self, factor: F) -> $view<'a, U, Wide<A, Z, F>>
-                where Check<op::upcast, Layout<A, Z>, F>: Holds
+                #[try_form(try_upcast)]
+                pub fn upcast<U: $to, F: Shape>(self, factor: F) -> $view<'a, U, Wide<A, Z, F>>
+                where
+                    Check<op::upcast, Layout<A, Z>, F>: Holds,
                 {
                     let (_, layout) = (factor, widened::<T, U, F, A, Z>(self.layout)?);
                     if !layout.tree.is_empty_layout() {
@@ -123,13 +136,18 @@ macro_rules! recasts {
                     }
                     // SAFETY: each `U` is aligned and made of this view's elements, and the bounds make
                     // the bytes valid for both types. This view is consumed.
-                    Ok(Tensor { storage: unsafe { $storage::new(self.storage.origin.cast()) }, layout })
+                    Ok(Tensor {
+                        storage: unsafe { $storage::new(self.storage.origin.cast()) },
+                        layout,
+                    })
                 }
 
                 /// The same memory as elements `U`, which are `factor` times as narrow.
                 #[doc(alias = "recast")]
-                pub fn downcast, try_downcast [U: $to, F: Shape] (self, factor: F) -> $view<'a, U, Thin<A, Z, F>>
-                where Check<op::downcast, Layout<A, Z>, F>: Holds
+                #[try_form(try_downcast)]
+                pub fn downcast<U: $to, F: Shape>(self, factor: F) -> $view<'a, U, Thin<A, Z, F>>
+                where
+                    Check<op::downcast, Layout<A, Z>, F>: Holds,
                 {
                     let (_, layout) = (factor, thinned::<T, U, F, A, Z>(self.layout)?);
                     if !layout.tree.is_empty_layout() {
@@ -137,9 +155,12 @@ macro_rules! recasts {
                     }
                     // SAFETY: each `U` is aligned and a part of one of this view's elements, and the
                     // bounds make the bytes valid for both types. This view is consumed.
-                    Ok(Tensor { storage: unsafe { $storage::new(self.storage.origin.cast()) }, layout })
+                    Ok(Tensor {
+                        storage: unsafe { $storage::new(self.storage.origin.cast()) },
+                        layout,
+                    })
                 }
-            }
+            );
         }
     };
 }
@@ -148,12 +169,14 @@ recasts!(View, Shared, from: bytemuck::NoUninit, to: bytemuck::AnyBitPattern);
 recasts!(ViewMut, Unique, from: bytemuck::Pod, to: bytemuck::Pod);
 
 impl<T, A: Tree, Z: Swizzling> RawTensor<T, Layout<A, Z>> {
-    fallible! {
+    fallible!(
         /// The same memory as elements `U`, which are `factor` times as wide. The layout must give
         /// each whole; alignment is left to the caller.
         #[doc(alias = "recast")]
-        pub fn upcast, try_upcast [U, F: Shape] (self, factor: F) -> RawTensor<U, Wide<A, Z, F>>
-        where Check<op::upcast, Layout<A, Z>, F>: Holds
+        #[try_form(try_upcast)]
+        pub fn upcast<U, F: Shape>(self, factor: F) -> RawTensor<U, Wide<A, Z, F>>
+        where
+            Check<op::upcast, Layout<A, Z>, F>: Holds,
         {
             let (_, layout) = (factor, widened::<T, U, F, A, Z>(self.layout)?);
             Ok(Tensor { storage: Raw { origin: self.storage.origin.cast() }, layout })
@@ -161,11 +184,13 @@ impl<T, A: Tree, Z: Swizzling> RawTensor<T, Layout<A, Z>> {
 
         /// The same memory as elements `U`, which are `factor` times as narrow.
         #[doc(alias = "recast")]
-        pub fn downcast, try_downcast [U, F: Shape] (self, factor: F) -> RawTensor<U, Thin<A, Z, F>>
-        where Check<op::downcast, Layout<A, Z>, F>: Holds
+        #[try_form(try_downcast)]
+        pub fn downcast<U, F: Shape>(self, factor: F) -> RawTensor<U, Thin<A, Z, F>>
+        where
+            Check<op::downcast, Layout<A, Z>, F>: Holds,
         {
             let (_, layout) = (factor, thinned::<T, U, F, A, Z>(self.layout)?);
             Ok(Tensor { storage: Raw { origin: self.storage.origin.cast() }, layout })
         }
-    }
+    );
 }

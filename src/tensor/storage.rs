@@ -2,7 +2,10 @@
 
 #![allow(unsafe_code)]
 
-use crate::encoding::*;
+use crate::types::{
+    number::{True, Truth},
+    tree::{Cursor, Moved, Position, SwizzleState},
+};
 use core::marker::PhantomData;
 
 /// Storage that slicing and tiling can move: that of views, raw, coordinate and masked tensors.

@@ -5,13 +5,18 @@
 use super::{Borrowed, Tensor, coordinates::inlined_source, iter::counted_iterator};
 use crate::{
     Layout,
-    algebra::{
-        clip::{EdgeTile, Leftovers, Starts, TilingOf, WholeCounts, WholeTile, tiling},
+    error::fallible,
+    layout::Walk,
+    ops::{
+        clip::types::{EdgeTile, Leftovers, Starts, TilingOf, WholeCounts, WholeTile, tiling},
         op,
     },
-    encoding::*,
-    layout::Walk,
-    leaves::Mode,
+    types::{
+        request::{Check, Tiler, Tree},
+        tree::{Moved, Node, Swizzling, Unswizzled, leaf_at},
+        verdict::Holds,
+    },
+    value::LeafValue,
 };
 
 /// One tile of a view. See [`Tensor::tiles`].
@@ -41,7 +46,7 @@ impl<S: Borrowed, W: Tree, E: Tree, Z: Swizzling>
 }
 
 #[inline(always)]
-fn rebuilt<A: Node>(mut leaf: impl FnMut(usize) -> Mode) -> A {
+fn rebuilt<A: Node>(mut leaf: impl FnMut(usize) -> LeafValue) -> A {
     let mut index = 0;
     A::from_leaves(&mut inlined_source(
         #[inline(always)]
@@ -81,7 +86,7 @@ impl<S: Borrowed, A: Tree, T: Tiler, Z: Swizzling> Iterator for Tiles<S, A, T, Z
                 if fits {
                     tile
                 } else {
-                    Mode { extent: leaf_at(&self.leftovers, index).extent, ..tile }
+                    LeafValue { extent: leaf_at(&self.leftovers, index).extent, ..tile }
                 }
             },
         );
@@ -105,7 +110,7 @@ impl<S: Borrowed, A: Tree, T: Tiler, Z: Swizzling> Iterator for Tiles<S, A, T, Z
 counted_iterator!([S: Borrowed, A: Tree, T: Tiler, Z: Swizzling] Tiles<S, A, T, Z>);
 
 impl<S: Borrowed, A: Tree, Z: Swizzling> Tensor<S, Layout<A, Z>> {
-    fallible! {
+    fallible!(
         /// Cuts the view into tiles, first mode fastest. Each element is in exactly one.
         ///
         /// `tiler` has an extent for each mode, or `..` for one that every tile spans whole. Tiles
@@ -123,17 +128,22 @@ impl<S: Borrowed, A: Tree, Z: Swizzling> Tensor<S, Layout<A, Z>> {
         /// }
         /// assert!(data.iter().all(|&x| x == 1));
         /// ```
-        pub fn tiles, try_tiles [T: Tiler] (self, tiler: T) -> Tiles<S, A, T, Z>
-        where Check<op::tiles, Self, T>: Holds
+        #[try_form(try_tiles)]
+        pub fn tiles<T: Tiler>(self, tiler: T) -> Tiles<S, A, T, Z>
+        where
+            Check<op::tiles, Self, T>: Holds,
         {
             let Layout { tree, swizzle } = self.layout;
             Ok(Tiles {
                 whole: tiling::<WholeTile, A, T>(tree, tiler)?,
                 whole_counts: tiling::<WholeCounts, A, T>(tree, tiler)?,
                 leftovers: tiling::<Leftovers, A, T>(tree, tiler)?,
-                starts: Walk::new(tiling::<Starts, A, T>(tree, tiler)?, self.storage.start(swizzle)),
+                starts: Walk::new(
+                    tiling::<Starts, A, T>(tree, tiler)?,
+                    self.storage.start(swizzle),
+                ),
                 storage: self.storage,
             })
         }
-    }
+    );
 }

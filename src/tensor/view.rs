@@ -6,7 +6,7 @@ use super::{AnyLayout, Distance, Readable, Shared, Tensor, Unique, Writable};
 use crate::{
     LayoutError,
     error::{Rule, or_panic, or_stop_build, require},
-    leaves::{Bounds, check_injective},
+    value::{Bounds, check_injective},
 };
 use core::cell::Cell;
 

@@ -23,7 +23,7 @@ Examples:
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
-pub struct Options {
+pub struct AnalyzeOptions {
     /// Layouts. With --bits, mode 0 of each is the thread and its other modes are the values
     #[arg(value_name = "EXPRESSION", required = true)]
     expressions: Vec<String>,
@@ -88,7 +88,7 @@ impl Answers {
     }
 }
 
-pub fn run(options: &Options, calculator: &mut Calculator, out: &mut dyn Write) -> Outcome {
+pub fn run(options: &AnalyzeOptions, calculator: &mut Calculator, out: &mut dyn Write) -> Outcome {
     let answers =
         answer(options, calculator).map_err(|stop| json::or_stop(stop, options.json, out))?;
     if options.json {
@@ -99,7 +99,7 @@ pub fn run(options: &Options, calculator: &mut Calculator, out: &mut dyn Write) 
     if answers.has_refusal { Err(Stop::Reported(Failure::Refusal)) } else { Ok(()) }
 }
 
-fn answer(options: &Options, calculator: &mut Calculator) -> Result<Answers, Stop> {
+fn answer(options: &AnalyzeOptions, calculator: &mut Calculator) -> Result<Answers, Stop> {
     let layouts = layouts(options, calculator)?;
     let other =
         options.same_as.as_ref().map(|text| report::layout_of(calculator, text)).transpose()?;
@@ -133,7 +133,7 @@ fn answer(options: &Options, calculator: &mut Calculator) -> Result<Answers, Sto
     Ok(answers)
 }
 
-fn layouts(options: &Options, calculator: &mut Calculator) -> Result<Vec<DynLayout>, Stop> {
+fn layouts(options: &AnalyzeOptions, calculator: &mut Calculator) -> Result<Vec<DynLayout>, Stop> {
     let tile = options.tile.as_ref().map(|text| report::tile_of(calculator, text)).transpose()?;
     let each = options.expressions.iter().map(|text| {
         let layout = report::layout_of(calculator, text)?;
@@ -149,7 +149,7 @@ fn offset_of(calculator: &mut Calculator, text: &str) -> Result<isize, Stop> {
 }
 
 /// One access for each layout, or none without `--bits`.
-fn accesses(options: &Options) -> Result<Vec<Access>, CalcError> {
+fn accesses(options: &AnalyzeOptions) -> Result<Vec<Access>, CalcError> {
     let (widths, layouts) = (options.vector.len(), options.expressions.len());
     if widths != 1 && widths != layouts {
         return Err(CalcError::misuse(format!(

@@ -24,7 +24,7 @@ Examples:
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
-pub struct Options {
+pub struct EvalOptions {
     /// Expressions, or `name = expression` for later ones to use
     #[arg(
         value_name = "EXPRESSION",
@@ -44,7 +44,7 @@ pub struct Options {
     json: bool,
 }
 
-pub fn run(options: &Options, calculator: &mut Calculator, out: &mut dyn Write) -> Outcome {
+pub fn run(options: &EvalOptions, calculator: &mut Calculator, out: &mut dyn Write) -> Outcome {
     if let Some(path) = &options.file {
         return stream(path, options.json, calculator, out);
     }

@@ -40,11 +40,11 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     /// Print the value of each expression
-    Eval(eval::Options),
+    Eval(eval::EvalOptions),
     /// Draw a layout, a thread-value layout or an atom, as text or SVG
-    Show(show::Options),
+    Show(show::ShowOptions),
     /// Answer questions about layouts: overlap, coordinates at an offset, bank conflicts
-    Analyze(analyze::Options),
+    Analyze(analyze::AnalyzeOptions),
     /// List the functions and atoms that expressions may use
     Functions,
 }

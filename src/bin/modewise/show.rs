@@ -17,7 +17,7 @@ Examples:
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
-pub struct Options {
+pub struct ShowOptions {
     /// A layout, an MMA or copy atom, or a tiled one
     expression: String,
 
@@ -46,7 +46,7 @@ pub struct Options {
     title: Option<String>,
 }
 
-pub fn run(options: &Options, calculator: &mut Calculator, out: &mut dyn Write) -> Outcome {
+pub fn run(options: &ShowOptions, calculator: &mut Calculator, out: &mut dyn Write) -> Outcome {
     let mut picture = draw(options, calculator)?;
     if let Some(bits) = options.bits.filter(|_| options.banks) {
         picture = picture.try_by_bank(bits)?;
@@ -65,7 +65,7 @@ pub fn run(options: &Options, calculator: &mut Calculator, out: &mut dyn Write) 
     }
 }
 
-fn draw(options: &Options, calculator: &mut Calculator) -> Result<Picture, Stop> {
+fn draw(options: &ShowOptions, calculator: &mut Calculator) -> Result<Picture, Stop> {
     let value = report::value_of(calculator, &options.expression)?;
     let bits = || {
         let kind = value.kind();

@@ -4,7 +4,7 @@ use super::{Arguments, CalcError, Function, Value};
 use crate::{
     LayoutError,
     calc::explain::{
-        Operation::{self, Compose, Divide, Product},
+        Composition::{self, Compose, Divide, Product},
         explain,
     },
     dynamic::{DynLayout, DynTiler, DynTuple},
@@ -74,7 +74,7 @@ fn complement(arguments: &Arguments) -> Result<DynLayout, CalcError> {
 
 fn tiled(
     arguments: &Arguments,
-    operation: Operation,
+    operation: Composition,
     apply: fn(&DynLayout, DynTiler) -> Result<DynLayout, LayoutError>,
 ) -> Result<DynLayout, CalcError> {
     let result = apply(&arguments.layout(0)?, arguments.get(1)?);
@@ -91,7 +91,7 @@ fn interleaved(
 
 fn explained(
     arguments: &Arguments,
-    operation: Operation,
+    operation: Composition,
     error: LayoutError,
 ) -> Result<DynLayout, CalcError> {
     let notes = explain(operation, &arguments.layout(0)?, &arguments.get(1)?, error.rule());

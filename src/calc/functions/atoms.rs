@@ -3,9 +3,9 @@
 use super::{Arguments, CalcError, Function, Value};
 use crate::{
     LayoutError,
+    atom::dynamic::{DynCopyAtom, DynMmaAtom, DynSmemAtom, DynTiledCopy, DynTiledMma},
     calc::Atom,
     dynamic::{DynLayout, DynTiler, DynTuple},
-    dynamic_atom::{DynCopyAtom, DynMmaAtom, DynSmemAtom, DynTiledCopy, DynTiledMma},
 };
 use alloc::{format, string::ToString, vec::Vec};
 

@@ -4,8 +4,8 @@ use super::{Arguments, CalcError, Function, Value};
 use crate::{
     Rule,
     calc::MAX_OFFSETS,
-    dynamic::{self, DynLayout, DynSwizzle, DynTuple, evaluate::Accept},
-    flat,
+    dynamic::{self, DynLayout, DynSwizzle, DynTuple},
+    ops::{coordinate::nested::Accept, support::signs::check_integer_strides},
 };
 use alloc::{format, vec::Vec};
 
@@ -84,7 +84,7 @@ fn make_layout(arguments: &Arguments) -> Result<DynLayout, CalcError> {
 /// The first argument, a layout that must give offsets and not coordinates.
 fn integral(arguments: &Arguments) -> Result<DynLayout, CalcError> {
     let layout = arguments.layout(0)?;
-    flat::check_integer_strides(layout.flat())?;
+    check_integer_strides(layout.flat())?;
     Ok(layout)
 }
 

@@ -1,5 +1,10 @@
 //! The calculator's functions: their names, their arguments and their help.
 
+use super::{CalcError, Value, value::Argument};
+use crate::dynamic::{DynLayout, DynTuple};
+use alloc::{format, string::String, vec::Vec};
+use core::ops::Range;
+
 /// A table of functions. Each row gives names, parameters, a summary and the body.
 ///
 /// The parameters set the arity: those after `[` are optional, and `...` repeats the last.
@@ -18,11 +23,6 @@ mod algebra;
 mod atoms;
 mod basics;
 mod questions;
-
-use super::{CalcError, Value, value::Argument};
-use crate::dynamic::{DynLayout, DynTuple};
-use alloc::{format, string::String, vec::Vec};
-use core::ops::Range;
 
 /// A function of the calculator.
 pub struct Function {

@@ -2,8 +2,9 @@
 
 use crate::{
     LayoutError,
-    dynamic::{DynLayout, DynTuple, attempt, evaluate::Accept},
-    error::or_panic,
+    dynamic::{DynLayout, DynTuple},
+    error::{attempt, or_panic},
+    ops::coordinate::nested::Accept,
     tensor::{RawTensor, Readable, Tensor, Writable},
 };
 use core::ops::{Index, IndexMut};

@@ -6,22 +6,27 @@
 #![deny(unsafe_code)]
 
 use crate::{
-    algebra::partition::index_of_thread,
-    dynamic::{
-        DynLayout, DynTiler, DynTuple,
-        algebra::mode_along,
-        evaluate::check_tuple_fits,
-        tree::{Branch, Token, Tree},
-        tuple::Entry,
-    },
+    dynamic::{DynLayout, DynTiler, DynTuple},
     error::{BrokenRule, LayoutError, Rule, require},
-    flat::{self, Packing},
-    leaves::{Leaves, Mode, ModeList},
+    ops::{
+        coalesce::values::coalesce_into,
+        complement::values::{Packing, complement_into},
+        compose::nested::mode_along,
+        confine::values::check_whole_tiles,
+        coordinate::nested::check_tuple_fits,
+        grouping::nested::push_unpacked,
+        partition::types::index_of_thread,
+        support::signs::check_not_negative,
+    },
+    value::{
+        LeafList, LeafValue, Leaves,
+        nested::{Branch, Entry, Token, TokenTree},
+    },
 };
 
-type Modes<'a> = Branch<'a, Mode>;
-type Coordinate<'a> = Branch<'a, Entry>;
-pub type Division = fn(&DynLayout, DynTiler) -> Result<DynLayout, LayoutError>;
+type LayoutBranch<'a> = Branch<'a, LeafValue>;
+type CoordinateBranch<'a> = Branch<'a, Entry>;
+pub type DivideFn = fn(&DynLayout, DynTiler) -> Result<DynLayout, LayoutError>;
 
 /// Some of a layout's elements: their layout, and the offset of the first.
 pub struct Part {
@@ -39,10 +44,10 @@ impl Part {
 /// Visits each layout of `tiler` with its mode, and with its index in `coordinate` if it has one.
 /// Tuples of the wrong length are left for the operation itself to refuse.
 fn each_tile(
-    layout: Modes<'_>,
-    tiler: Modes<'_>,
-    coordinate: Option<Coordinate<'_>>,
-    visit: fn(Modes<'_>, Modes<'_>, Option<usize>) -> Result<(), Rule>,
+    layout: LayoutBranch<'_>,
+    tiler: LayoutBranch<'_>,
+    coordinate: Option<CoordinateBranch<'_>>,
+    visit: fn(LayoutBranch<'_>, LayoutBranch<'_>, Option<usize>) -> Result<(), Rule>,
 ) -> Result<(), Rule> {
     match tiler.first_token() {
         Token::Wildcard => Ok(()),
@@ -60,11 +65,15 @@ fn each_tile(
 }
 
 /// Passes if each offset of `tile` is an index of `mode`.
-fn check_inside(mode: Modes<'_>, tile: Modes<'_>, _: Option<usize>) -> Result<(), Rule> {
+fn check_inside(
+    mode: LayoutBranch<'_>,
+    tile: LayoutBranch<'_>,
+    _: Option<usize>,
+) -> Result<(), Rule> {
     if tile.leaves.is_empty_layout() {
         return Ok(());
     }
-    flat::check_not_negative(tile.leaves)?;
+    check_not_negative(tile.leaves)?;
     tile.leaves.iter().try_for_each(|leaf| {
         let on_axis = tile.leaves.iter().filter(|other| other.axis == leaf.axis);
         let index = on_axis.fold(0usize, |sum, other| sum.saturating_add(other.reach()));
@@ -74,17 +83,21 @@ fn check_inside(mode: Modes<'_>, tile: Modes<'_>, _: Option<usize>) -> Result<()
 }
 
 /// Where the leaf of greatest stride ends; 1 if no leaf moves.
-fn span(leaves: &[Mode]) -> usize {
+fn span(leaves: &[LeafValue]) -> usize {
     let moving = leaves.iter().filter(|leaf| leaf.moves() && leaf.stride > 0);
     moving.map(|leaf| leaf.extent.saturating_mul(leaf.stride.unsigned_abs())).max().unwrap_or(1)
 }
 
-fn check_whole_tiles(mode: Modes<'_>, tile: Modes<'_>, index: Option<usize>) -> Result<(), Rule> {
-    crate::algebra::confine::check_whole_tiles(mode.size(), span(tile.leaves), index)
+fn check_tiles_fit(
+    mode: LayoutBranch<'_>,
+    tile: LayoutBranch<'_>,
+    index: Option<usize>,
+) -> Result<(), Rule> {
+    check_whole_tiles(mode.size(), span(tile.leaves), index)
 }
 
 /// Checks each index of `coordinate` against the size of its own mode.
-fn check_range(layout: Modes<'_>, coordinate: Coordinate<'_>) -> Result<(), Rule> {
+fn check_range(layout: LayoutBranch<'_>, coordinate: CoordinateBranch<'_>) -> Result<(), Rule> {
     match coordinate.first_token() {
         Token::Wildcard => Ok(()),
         Token::Leaf => {
@@ -115,13 +128,13 @@ pub fn compose(layout: &DynLayout, tiler: DynTiler) -> Result<Part, Rule> {
     Part::rearranged(layout.try_compose(tiler))
 }
 
-pub fn divide(layout: &DynLayout, tiler: DynTiler, division: Division) -> Result<Part, Rule> {
-    each_tile(layout.root(), tiler.checked()?, None, check_whole_tiles)?;
+pub fn divide(layout: &DynLayout, tiler: DynTiler, division: DivideFn) -> Result<Part, Rule> {
+    each_tile(layout.root(), tiler.checked()?, None, check_tiles_fit)?;
     Part::rearranged(division(layout, tiler))
 }
 
 pub fn local_tile(layout: &DynLayout, tiler: DynTiler, coordinate: DynTuple) -> Result<Part, Rule> {
-    each_tile(layout.root(), tiler.checked()?, Some(coordinate.0.root()), check_whole_tiles)?;
+    each_tile(layout.root(), tiler.checked()?, Some(coordinate.0.root()), check_tiles_fit)?;
     let divided = layout.try_zipped_divide(tiler).rule()?;
     let (tile, rests) = (divided.root().mode(0)?, divided.try_mode(1).rule()?);
     let kept = if coordinate.0.root().is_tuple() {
@@ -133,7 +146,7 @@ pub fn local_tile(layout: &DynLayout, tiler: DynTiler, coordinate: DynTuple) -> 
     };
     let layout = DynLayout::build(None, |out| {
         out.open();
-        crate::dynamic::tiling::push_unpacked(tile, true, out);
+        push_unpacked(tile, true, out);
         out.push_each(kept.layout.root().modes());
         out.close();
         Ok(())
@@ -142,11 +155,14 @@ pub fn local_tile(layout: &DynLayout, tiler: DynTiler, coordinate: DynTuple) -> 
 }
 
 /// `tree` without the modes at which `projection` has wildcards.
-pub fn projected<T: Copy>(tree: &Tree<T>, projection: &DynTuple) -> Result<Tree<T>, Rule> {
+pub fn projected<T: Copy>(
+    tree: &TokenTree<T>,
+    projection: &DynTuple,
+) -> Result<TokenTree<T>, Rule> {
     fn write<T: Copy>(
         from: Branch<'_, T>,
-        by: Coordinate<'_>,
-        out: &mut Tree<T>,
+        by: CoordinateBranch<'_>,
+        out: &mut TokenTree<T>,
     ) -> Result<(), Rule> {
         if !by.is_tuple() {
             out.push_branch(from);
@@ -163,20 +179,20 @@ pub fn projected<T: Copy>(tree: &Tree<T>, projection: &DynTuple) -> Result<Tree<
     }
 
     projection.0.root().check_limits()?;
-    let mut out = Tree::new();
+    let mut out = TokenTree::new();
     write(tree.root(), projection.0.root(), &mut out).map(|()| out)
 }
 
 /// Passes if `threads` gives each of the offsets `0..size` once.
 fn check_bijective(threads: &DynLayout) -> Result<(), Rule> {
-    let mut gaps_then_copies = ModeList::new();
-    flat::complement(threads.plain()?.leaves, 1, Packing::Exact, &mut gaps_then_copies)?;
+    let mut gaps_then_copies = LeafList::new();
+    complement_into(threads.plain()?.leaves, 1, Packing::Exact, &mut gaps_then_copies)?;
     let (covered, tile) = (span(threads.flat()), threads.size());
     require(gaps_then_copies.len() == 1 && covered == tile, Rule::DoesNotCover { covered, tile })
 }
 
 /// `(tile, rests)`, where the tile has the size of each mode of `threads`.
-fn divided_among(layout: &DynLayout, threads: Modes<'_>) -> Result<DynLayout, Rule> {
+fn divided_among(layout: &DynLayout, threads: LayoutBranch<'_>) -> Result<DynLayout, Rule> {
     let tiler = threads.modes().map(Branch::size).collect();
     Ok(divide(layout, tiler, |layout, tiler| layout.try_zipped_divide(tiler))?.layout)
 }
@@ -189,7 +205,7 @@ pub fn local_partition(
 ) -> Result<Part, Rule> {
     check_bijective(threads)?;
     require(thread < threads.size(), Rule::OutOfRange { index: thread, extent: threads.size() })?;
-    let mut all = Tree::new();
+    let mut all = TokenTree::new();
     all.push_tuple(threads.root().modes());
     if projection.0.root().is_tuple() {
         check_tuple_fits(projection.0.root(), all.root())?;
@@ -210,19 +226,23 @@ pub fn partitions(layout: &DynLayout, threads: &DynLayout) -> Result<Part, Rule>
 }
 
 /// `mode` as one leaf, if it coalesces to one.
-pub fn one_leaf(mode: Modes<'_>) -> Result<Mode, Rule> {
+pub fn one_leaf(mode: LayoutBranch<'_>) -> Result<LeafValue, Rule> {
     if let [leaf] = mode.leaves {
         return Ok(*leaf);
     }
-    let mut list = ModeList::new();
-    flat::coalesce(mode.leaves, &mut list);
+    let mut list = LeafList::new();
+    coalesce_into(mode.leaves, &mut list);
     require(list.len() <= 1, Rule::NestedMode { leaves: list.len() })?;
-    Ok(list.first().copied().unwrap_or(Mode::UNIT))
+    Ok(list.first().copied().unwrap_or(LeafValue::UNIT))
 }
 
 pub fn domain_offset(layout: &DynLayout, start: DynTuple) -> Result<Part, Rule> {
     /// Writes what follows `from` in `mode`, and gives the offset of `from`.
-    fn write(mode: Modes<'_>, from: Coordinate<'_>, out: &mut Tree<Mode>) -> Result<isize, Rule> {
+    fn write(
+        mode: LayoutBranch<'_>,
+        from: CoordinateBranch<'_>,
+        out: &mut TokenTree<LeafValue>,
+    ) -> Result<isize, Rule> {
         if from.is_tuple() {
             check_tuple_fits(from, mode)?;
             out.open();
@@ -237,13 +257,13 @@ pub fn domain_offset(layout: &DynLayout, start: DynTuple) -> Result<Part, Rule> 
             out.push_branch(mode);
             return Ok(0);
         }
-        let Mode { extent, stride, .. } = one_leaf(mode)?;
+        let LeafValue { extent, stride, .. } = one_leaf(mode)?;
         require(index <= extent, Rule::OutOfRange { index, extent })?;
-        out.push(Mode::new(extent - index, stride));
+        out.push(LeafValue::new(extent - index, stride));
         Ok(stride.wrapping_mul(index as isize))
     }
 
-    let mut tree = Tree::new();
+    let mut tree = TokenTree::new();
     let start = write(layout.root(), start.0.root(), &mut tree)?;
     Ok(Part { layout: DynLayout::from_tree(tree, None)?, start })
 }

@@ -3,8 +3,8 @@
 use crate::{
     Layout, LayoutError, Swizzling, Tree,
     dynamic::DynLayout,
-    leaves::Leaves,
     tensor::{Borrowed, Readable, Tensor},
+    value::Leaves,
 };
 
 /// Drops the static marks of a view or an owned tensor.

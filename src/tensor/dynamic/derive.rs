@@ -1,17 +1,17 @@
 //! The algebra on views of run-time rank.
 
-use super::confine::{self, Division, Part};
+use super::confine::{self, DivideFn, Part};
 use crate::{
-    dynamic::{DynLayout, DynTiler, DynTuple, fallible},
-    error::{Rule, require},
-    leaves::{Leaves, check_injective},
+    dynamic::{DynLayout, DynTiler, DynTuple},
+    error::{Rule, fallible, require},
     tensor::{Borrowed, Tensor},
+    value::{Leaves, check_injective},
 };
 use core::ops::Range;
 
 /// Whether an operation can give two coordinates one element, where its operand does not.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Repeats {
+pub enum Overlaps {
     Never,
     Possibly,
 }
@@ -20,7 +20,7 @@ impl<S: Borrowed> Tensor<S, DynLayout> {
     /// Applies one of the operations in `confine`, with the checks that keep I1 to I3.
     pub(super) fn narrowed(
         mut self,
-        repeats: Repeats,
+        repeats: Overlaps,
         operation: impl FnOnce(&DynLayout) -> Result<Part, Rule>,
     ) -> Result<Self, Rule> {
         let swizzle = self.layout.swizzle.take();
@@ -32,15 +32,15 @@ impl<S: Borrowed> Tensor<S, DynLayout> {
             return Ok(Self { storage: self.storage, layout });
         }
         require(!self.layout.flat().is_empty_layout(), Rule::Empty {})?;
-        if S::EXCLUSIVE && repeats == Repeats::Possibly {
+        if S::EXCLUSIVE && repeats == Overlaps::Possibly {
             check_injective(&layout.flat())?;
         }
         // SAFETY: `self` has elements, so the part lies among them, and `self` is consumed.
         Ok(unsafe { self.part(layout.tree, start) })
     }
 
-    fn divided(self, tiler: DynTiler, division: Division) -> Result<Self, Rule> {
-        self.narrowed(Repeats::Possibly, |layout| confine::divide(layout, tiler, division))
+    fn divided(self, tiler: DynTiler, division: DivideFn) -> Result<Self, Rule> {
+        self.narrowed(Overlaps::Possibly, |layout| confine::divide(layout, tiler, division))
     }
 
     /// See [`DynLayout::flatten`].
@@ -53,70 +53,85 @@ impl<S: Borrowed> Tensor<S, DynLayout> {
         Self { layout: self.layout.coalesce(), storage: self.storage }
     }
 
-    fallible! {
+    fallible!(
         /// The modes at which `coordinate` has `..`, starting at its other entries.
-        fn slice, try_slice(self, coordinate: impl Into<DynTuple>) -> Self {
-            self.narrowed(Repeats::Never, |layout| confine::slice(layout, coordinate.into()))
+        #[try_form(try_slice)]
+        pub fn slice(self, coordinate: impl Into<DynTuple>) -> Self {
+            self.narrowed(Overlaps::Never, |layout| confine::slice(layout, coordinate.into()))
         }
 
         /// Mode `index`, with every other index at 0.
-        fn mode, try_mode(self, index: usize) -> Self {
-            self.narrowed(Repeats::Never, |layout| Part::rearranged(layout.try_mode(index)))
+        #[try_form(try_mode)]
+        pub fn mode(self, index: usize) -> Self {
+            self.narrowed(Overlaps::Never, |layout| Part::rearranged(layout.try_mode(index)))
         }
 
         /// The mode at the end of `path`, with every other index at 0.
-        fn mode_at, try_mode_at(self, path: &[usize]) -> Self {
-            self.narrowed(Repeats::Never, |layout| Part::rearranged(layout.try_mode_at(path)))
+        #[try_form(try_mode_at)]
+        pub fn mode_at(self, path: &[usize]) -> Self {
+            self.narrowed(Overlaps::Never, |layout| Part::rearranged(layout.try_mode_at(path)))
         }
 
         /// See [`DynLayout::select`]. No mode may be named twice; those left out stay at index 0.
-        fn select, try_select(self, modes: &[usize]) -> Self {
-            self.narrowed(Repeats::Never, |layout| confine::select(layout, modes))
+        #[try_form(try_select)]
+        pub fn select(self, modes: &[usize]) -> Self {
+            self.narrowed(Overlaps::Never, |layout| confine::select(layout, modes))
         }
 
         /// Swaps the two modes of a matrix, with no copy.
-        fn transpose, try_transpose(self) -> Self {
-            self.narrowed(Repeats::Never, |layout| Part::rearranged(layout.try_transpose()))
+        #[try_form(try_transpose)]
+        pub fn transpose(self) -> Self {
+            self.narrowed(Overlaps::Never, |layout| Part::rearranged(layout.try_transpose()))
         }
 
         /// The modes in `range`, with every other index at 0.
-        fn take, try_take(self, range: Range<usize>) -> Self {
-            self.narrowed(Repeats::Never, |layout| Part::rearranged(layout.try_take(range)))
+        #[try_form(try_take)]
+        pub fn take(self, range: Range<usize>) -> Self {
+            self.narrowed(Overlaps::Never, |layout| Part::rearranged(layout.try_take(range)))
         }
 
         /// See [`DynLayout::group`].
-        fn group, try_group(self, range: Range<usize>) -> Self {
-            self.narrowed(Repeats::Never, |layout| Part::rearranged(layout.try_group(range)))
+        #[try_form(try_group)]
+        pub fn group(self, range: Range<usize>) -> Self {
+            self.narrowed(Overlaps::Never, |layout| Part::rearranged(layout.try_group(range)))
         }
 
         /// See [`DynLayout::coalesce_by`].
-        fn coalesce_by, try_coalesce_by(self, profile: impl Into<DynTiler>) -> Self {
-            self.narrowed(Repeats::Never, |layout| Part::rearranged(layout.try_coalesce_by(profile)))
+        #[try_form(try_coalesce_by)]
+        pub fn coalesce_by(self, profile: impl Into<DynTiler>) -> Self {
+            self.narrowed(Overlaps::Never, |layout| {
+                Part::rearranged(layout.try_coalesce_by(profile))
+            })
         }
 
         /// See [`DynLayout::compose`]. Each offset of `tiler` must be an index of the view, and on a
         /// mutable view no offset may repeat.
-        fn compose, try_compose(self, tiler: impl Into<DynTiler>) -> Self {
-            self.narrowed(Repeats::Possibly, |layout| confine::compose(layout, tiler.into()))
+        #[try_form(try_compose)]
+        pub fn compose(self, tiler: impl Into<DynTiler>) -> Self {
+            self.narrowed(Overlaps::Possibly, |layout| confine::compose(layout, tiler.into()))
         }
 
         /// See [`DynLayout::logical_divide`]. The tiles must fit exactly; `tiles` clips ragged ones.
-        fn logical_divide, try_logical_divide(self, tiler: impl Into<DynTiler>) -> Self {
+        #[try_form(try_logical_divide)]
+        pub fn logical_divide(self, tiler: impl Into<DynTiler>) -> Self {
             self.divided(tiler.into(), DynLayout::try_logical_divide)
         }
 
         /// See [`DynLayout::zipped_divide`]. The tiles must fit exactly.
-        fn zipped_divide, try_zipped_divide(self, tiler: impl Into<DynTiler>) -> Self {
+        #[try_form(try_zipped_divide)]
+        pub fn zipped_divide(self, tiler: impl Into<DynTiler>) -> Self {
             self.divided(tiler.into(), DynLayout::try_zipped_divide)
         }
 
         /// See [`DynLayout::tiled_divide`]. The tiles must fit exactly.
-        fn tiled_divide, try_tiled_divide(self, tiler: impl Into<DynTiler>) -> Self {
+        #[try_form(try_tiled_divide)]
+        pub fn tiled_divide(self, tiler: impl Into<DynTiler>) -> Self {
             self.divided(tiler.into(), DynLayout::try_tiled_divide)
         }
 
         /// See [`DynLayout::flat_divide`]. The tiles must fit exactly.
-        fn flat_divide, try_flat_divide(self, tiler: impl Into<DynTiler>) -> Self {
+        #[try_form(try_flat_divide)]
+        pub fn flat_divide(self, tiler: impl Into<DynTiler>) -> Self {
             self.divided(tiler.into(), DynLayout::try_flat_divide)
         }
 
@@ -131,38 +146,65 @@ impl<S: Borrowed> Tensor<S, DynLayout> {
         /// assert_eq!(band.layout().to_string(), "(2,4,2):(8,1,4)");
         /// assert_eq!(band[(0, 0, 1)], 20);
         /// ```
-        fn local_tile, try_local_tile(self, tiler: impl Into<DynTiler>, coordinate: impl Into<DynTuple>) -> Self {
+        #[try_form(try_local_tile)]
+        pub fn local_tile(
+            self,
+            tiler: impl Into<DynTiler>,
+            coordinate: impl Into<DynTuple>,
+        ) -> Self {
             let (tiler, coordinate) = (tiler.into(), coordinate.into());
-            self.narrowed(Repeats::Possibly, |layout| confine::local_tile(layout, tiler, coordinate))
+            self.narrowed(Overlaps::Possibly, |layout| {
+                confine::local_tile(layout, tiler, coordinate)
+            })
         }
 
         /// `local_tile`, without the entries of `tiler` and `coordinate` at which `projection` has
         /// `..`. CuTe's `Step<_1, X, _1>` is `(1, .., 1)`.
-        fn local_tile_projected, try_local_tile_projected(self, tiler: impl Into<DynTiler>, coordinate: impl Into<DynTuple>, projection: impl Into<DynTuple>) -> Self {
+        #[try_form(try_local_tile_projected)]
+        pub fn local_tile_projected(
+            self,
+            tiler: impl Into<DynTiler>,
+            coordinate: impl Into<DynTuple>,
+            projection: impl Into<DynTuple>,
+        ) -> Self {
             let (mut tiler, projection): (DynTiler, _) = (tiler.into(), projection.into());
             tiler.tree = confine::projected(&tiler.tree, &projection)?;
             let coordinate = DynTuple(confine::projected(&coordinate.into().0, &projection)?);
-            self.narrowed(Repeats::Possibly, |layout| confine::local_tile(layout, tiler, coordinate))
+            self.narrowed(Overlaps::Possibly, |layout| {
+                confine::local_tile(layout, tiler, coordinate)
+            })
         }
 
         /// One thread's elements: the same place in each tile that has the shape of `threads`. That
         /// layout sends each place to its thread, and must number them from 0 without gaps.
-        fn local_partition, try_local_partition(self, threads: impl Into<DynLayout>, thread: usize) -> Self {
+        #[try_form(try_local_partition)]
+        pub fn local_partition(self, threads: impl Into<DynLayout>, thread: usize) -> Self {
             let (threads, all) = (threads.into(), 1.into());
-            self.narrowed(Repeats::Never, |layout| confine::local_partition(layout, &threads, thread, &all))
+            self.narrowed(Overlaps::Never, |layout| {
+                confine::local_partition(layout, &threads, thread, &all)
+            })
         }
 
         /// `local_partition`, without the modes of `threads` at which `projection` has `..`.
         /// Threads that differ only there share their elements.
-        fn local_partition_projected, try_local_partition_projected(self, threads: impl Into<DynLayout>, thread: usize, projection: impl Into<DynTuple>) -> Self {
+        #[try_form(try_local_partition_projected)]
+        pub fn local_partition_projected(
+            self,
+            threads: impl Into<DynLayout>,
+            thread: usize,
+            projection: impl Into<DynTuple>,
+        ) -> Self {
             let (threads, kept) = (threads.into(), projection.into());
-            self.narrowed(Repeats::Never, |layout| confine::local_partition(layout, &threads, thread, &kept))
+            self.narrowed(Overlaps::Never, |layout| {
+                confine::local_partition(layout, &threads, thread, &kept)
+            })
         }
 
         /// The view from `start` on: each mode loses that many leading indices. With `compose`, this
         /// gives any window.
-        fn domain_offset, try_domain_offset(self, start: impl Into<DynTuple>) -> Self {
-            self.narrowed(Repeats::Never, |layout| confine::domain_offset(layout, start.into()))
+        #[try_form(try_domain_offset)]
+        pub fn domain_offset(self, start: impl Into<DynTuple>) -> Self {
+            self.narrowed(Overlaps::Never, |layout| confine::domain_offset(layout, start.into()))
         }
-    }
+    );
 }

@@ -1,14 +1,14 @@
 //! Iteration over the elements of a tensor of run-time rank, and over its slices.
 
-use super::{confine, derive::Repeats, item_at};
+use super::{confine, derive::Overlaps, item_at};
 use crate::{
-    dynamic::{DynLayout, fallible, tree::Tree},
-    error::Rule,
-    flat,
-    leaves::{Mode, ModeList, SwizzleBits},
+    dynamic::DynLayout,
+    error::{Rule, fallible},
+    ops::coalesce::values::coalesce_into,
     tensor::{
         Borrowed, Mapping, Readable, Shared, Tensor, Unique, Writable, iter::counted_iterator,
     },
+    value::{LeafList, LeafValue, SwizzleBits, nested::TokenTree},
 };
 use smallvec::SmallVec;
 
@@ -16,13 +16,13 @@ use smallvec::SmallVec;
 #[derive(Clone)]
 pub struct Odometer {
     /// Each leaf, and its digit in the next index.
-    pub digits: SmallVec<[(Mode, usize); 4]>,
+    pub digits: SmallVec<[(LeafValue, usize); 4]>,
     offset: isize,
     pub remaining: usize,
 }
 
 impl Odometer {
-    pub fn new(leaves: &[Mode], offset: isize) -> Self {
+    pub fn new(leaves: &[LeafValue], offset: isize) -> Self {
         let remaining = leaves.iter().fold(1usize, |size, leaf| size.wrapping_mul(leaf.extent));
         Self { digits: leaves.iter().map(|&leaf| (leaf, 0)).collect(), offset, remaining }
     }
@@ -105,8 +105,8 @@ impl<S: Borrowed> IntoIterator for Tensor<S, DynLayout> {
     type IntoIter = DynIter<S>;
 
     fn into_iter(self) -> DynIter<S> {
-        let ((swizzle, start), mut leaves) = (Mapping::swizzle(&self.layout), ModeList::new());
-        flat::coalesce(self.layout.flat(), &mut leaves);
+        let ((swizzle, start), mut leaves) = (Mapping::swizzle(&self.layout), LeafList::new());
+        coalesce_into(self.layout.flat(), &mut leaves);
         DynIter { storage: self.storage, swizzle, offsets: Odometer::new(&leaves, start) }
     }
 }
@@ -147,7 +147,7 @@ impl<S: Writable> Tensor<S, DynLayout> {
 #[must_use]
 pub struct DynSlices<S> {
     parent: Tensor<S, DynLayout>,
-    others: Tree<Mode>,
+    others: TokenTree<LeafValue>,
     starts: Odometer,
 }
 
@@ -173,23 +173,28 @@ impl<S: Borrowed> Tensor<S, DynLayout> {
         let root = self.layout.root();
         let starts = Odometer::new(root.mode(mode)?.leaves, 0);
         let modes = root.modes().take(mode).chain(root.modes().skip(mode + 1));
-        let mut others = Tree::new();
+        let mut others = TokenTree::new();
         match root.rank() {
-            1 => others.push(Mode::UNIT),
+            1 => others.push(LeafValue::UNIT),
             2 => others.push_each(modes),
             _ => others.push_tuple(modes),
         }
         Ok(DynSlices { parent: self, others, starts })
     }
 
-    fallible! {
+    fallible!(
         /// One view for each index of `mode`, with all the other modes. Mutable slices never meet,
         /// even if they interleave, so each can go to its own thread.
-        fn slices, try_slices(self, mode: usize) -> DynSlices<S> { self.into_slices(mode) }
+        #[try_form(try_slices)]
+        pub fn slices(self, mode: usize) -> DynSlices<S> {
+            self.into_slices(mode)
+        }
 
         /// The `local_partition` of thread 0, of thread 1, and so on.
-        fn partitions, try_partitions(self, threads: impl Into<DynLayout>) -> DynSlices<S> {
-            self.narrowed(Repeats::Never, |layout| confine::partitions(layout, &threads.into()))?.into_slices(0)
+        #[try_form(try_partitions)]
+        pub fn partitions(self, threads: impl Into<DynLayout>) -> DynSlices<S> {
+            self.narrowed(Overlaps::Never, |layout| confine::partitions(layout, &threads.into()))?
+                .into_slices(0)
         }
-    }
+    );
 }

@@ -23,11 +23,14 @@ pub use self::{
 
 use super::{Borrowed, Mapping, Tensor};
 use crate::{
-    dynamic::{DynLayout, DynTuple, fallible, tree::Tree},
-    encoding::{Cursor, Outline, Unswizzled},
-    error::{BrokenRule, Rule},
-    flat,
-    leaves::{Bounds, Leaves, Mode, SwizzleBits, check_fits, check_fits_under},
+    dynamic::{DynLayout, DynTuple},
+    error::{BrokenRule, Rule, fallible},
+    ops::support::signs::check_integer_strides,
+    types::tree::{Cursor, Unswizzled},
+    value::{
+        Bounds, LeafValue, Leaves, Outline, SwizzleBits, check_fits, check_fits_under,
+        nested::TokenTree,
+    },
 };
 
 impl Mapping for DynLayout {
@@ -69,7 +72,7 @@ impl Mapping for DynLayout {
 
     fn checked_bounds(&self) -> Result<Option<Bounds>, Rule> {
         let (swizzle, start) = Mapping::swizzle(self);
-        flat::check_integer_strides(self.flat())?;
+        check_integer_strides(self.flat())?;
         // The layout of an empty view need not fit, and nor need its modes.
         check_fits(self.flat())?;
         check_fits_under(self.flat(), swizzle, start)?;
@@ -83,12 +86,13 @@ impl<S> Tensor<S, DynLayout> {
         self.layout.shape()
     }
 
-    fallible! {
+    fallible!(
         /// The size of mode `index`: CuTe's `size<I>`.
-        fn mode_size, try_mode_size(&self, index: usize) -> usize {
+        #[try_form(try_mode_size)]
+        pub fn mode_size(&self, index: usize) -> usize {
             self.layout.try_mode_size(index).rule()
         }
-    }
+    );
 }
 
 /// `storage` with its origin `offset` elements on.
@@ -125,7 +129,7 @@ impl<S: Borrowed> Tensor<S, DynLayout> {
     /// # Safety
     ///
     /// The result must keep I1 to I3, also against `self` and all other parts that stay in use.
-    unsafe fn part(&self, tree: Tree<Mode>, start: isize) -> Self {
+    unsafe fn part(&self, tree: TokenTree<LeafValue>, start: isize) -> Self {
         let swizzle = self.layout.swizzle.map(|(bits, inner)| (bits, inner.wrapping_add(start)));
         // SAFETY: the caller's duty.
         let storage = unsafe { shifted(&self.storage, if swizzle.is_some() { 0 } else { start }) };

@@ -3,11 +3,11 @@
 use super::confine::one_leaf;
 use crate::{
     Layout, LayoutError, Tree,
-    dynamic::{DynLayout, attempt},
-    encoding::{IsLeaf, Truth},
-    error::{Rule, require},
-    leaves::{Leaves, Measure, Mode},
+    dynamic::DynLayout,
+    error::{Rule, attempt, require},
     tensor::{AnyLayout, Shared, Tensor, Unique, View, ViewMut},
+    types::{number::Truth, tree::IsLeaf},
+    value::{LeafValue, Leaves, Measure},
 };
 use alloc::vec::Vec;
 use ndarray::{ArrayView, ArrayViewMut, Axis, Dimension, ShapeBuilder};
@@ -23,7 +23,7 @@ fn layout_of(shape: &[usize], strides: &[isize]) -> Result<DynLayout, LayoutErro
 }
 
 /// One leaf for each axis of an array of dimension `D`.
-fn axes_of<D: Dimension>(layout: &DynLayout) -> Result<Vec<Mode>, Rule> {
+fn axes_of<D: Dimension>(layout: &DynLayout) -> Result<Vec<LeafValue>, Rule> {
     let (left, right) = (layout.rank(), D::NDIM.unwrap_or(layout.rank()));
     require(left == right, Rule::RankMismatch { left, right })?;
     let axes = layout.plain()?.modes().map(one_leaf).collect::<Result<Vec<_>, _>>()?;
@@ -31,7 +31,7 @@ fn axes_of<D: Dimension>(layout: &DynLayout) -> Result<Vec<Mode>, Rule> {
 }
 
 /// ndarray's rule for mutable views, which is stricter than I3.
-fn check_strides_nest(axes: &[Mode]) -> Result<(), Rule> {
+fn check_strides_nest(axes: &[LeafValue]) -> Result<(), Rule> {
     let mut sorted = axes.nontrivial();
     sorted.sort_unstable_by_key(|axis| axis.stride.unsigned_abs());
     let nested = sorted.iter().try_fold(1, |span, axis| {
@@ -41,7 +41,7 @@ fn check_strides_nest(axes: &[Mode]) -> Result<(), Rule> {
     nested.map(drop)
 }
 
-fn dimension<D: Dimension>(axes: &[Mode], number: fn(&Mode) -> usize) -> D {
+fn dimension<D: Dimension>(axes: &[LeafValue], number: fn(&LeafValue) -> usize) -> D {
     let mut numbers = D::zeros(axes.len());
     axes.iter().enumerate().for_each(|(index, axis)| numbers[index] = number(axis));
     numbers

@@ -1,14 +1,13 @@
 //! The memory of a view of run-time rank, as elements of another type.
 
 use crate::{
-    LayoutError,
-    dynamic::{DynLayout, attempt},
-    error::{BrokenRule, Rule, or_panic},
-    leaves::Leaves,
+    dynamic::DynLayout,
+    error::{BrokenRule, Rule, fallible},
     tensor::{
         Shared, Tensor, Unique, View, ViewMut,
         recast::{check_aligned, check_ratio, check_whole_groups},
     },
+    value::Leaves,
 };
 
 /// The layout of the elements `U`, each made of `factor` of this layout's.
@@ -24,51 +23,45 @@ fn thinned<T, U>(layout: &DynLayout, factor: usize) -> Result<DynLayout, Rule> {
     layout.try_downcast(factor).rule()
 }
 
-macro_rules! recast {
-    ($view:ident, $storage:ident, $to:path, $(#[$doc:meta])* $name:ident, $try_name:ident, $layout:ident) => {
-        $(#[$doc])*
-        ///
-        /// # Panics
-        ///
-        #[doc = concat!("Where `", stringify!($try_name), "` returns an error.")]
-        #[track_caller]
-        pub fn $name<U: $to>(self, factor: usize) -> $view<'a, U, DynLayout> {
-            or_panic(self.$try_name(factor))
-        }
-
-        #[doc = concat!("`", stringify!($name), "` as a `Result`.")]
-        ///
-        /// # Errors
-        ///
-        /// If the sizes of the types are not in that ratio, or an element is split or misaligned.
-        pub fn $try_name<U: $to>(self, factor: usize) -> Result<$view<'a, U, DynLayout>, LayoutError> {
-            attempt(stringify!($name), || {
-                let layout = $layout::<T, U>(&self.layout, factor)?;
-                if !layout.flat().is_empty_layout() {
-                    check_aligned::<U>(self.storage.origin.addr())?;
-                }
-                // SAFETY: each `U` is aligned and made of bytes of this view's elements, and the
-                // bounds make the bytes valid for both types. This view is consumed.
-                Ok(Tensor { storage: unsafe { $storage::new(self.storage.origin.cast()) }, layout })
-            })
-        }
-    };
-}
-
 macro_rules! recasts {
     ($view:ident, $storage:ident, from: $from:path, to: $to:path) => {
         impl<'a, T: $from> $view<'a, T, DynLayout> {
-            recast!($view, $storage, $to,
-                /// The same memory as elements `U`, which are `factor` times as wide.
-                upcast, try_upcast, widened
-            );
-            recast!($view, $storage, $to,
+            /// # Safety
+            ///
+            /// Each element of `layout` must be made of bytes of this view's, and be distinct if
+            /// those are.
+            unsafe fn recast<U: $to>(
+                self,
+                layout: DynLayout,
+            ) -> Result<$view<'a, U, DynLayout>, Rule> {
+                if !layout.flat().is_empty_layout() {
+                    check_aligned::<U>(self.storage.origin.addr())?;
+                }
+                // SAFETY: each `U` is aligned, the caller vouches for its bytes, and the bounds make
+                // them valid for both types. This view is consumed.
+                Ok(Tensor { storage: unsafe { $storage::new(self.storage.origin.cast()) }, layout })
+            }
+
+            fallible!(
+                /// The same memory as elements `U`, which are `factor` times as wide. The view must
+                /// hold each whole, and aligned.
+                #[try_form(try_upcast)]
+                pub fn upcast<U: $to>(self, factor: usize) -> $view<'a, U, DynLayout> {
+                    let layout = widened::<T, U>(&self.layout, factor)?;
+                    // SAFETY: `widened` checked that each `U` is `factor` of this view's elements.
+                    unsafe { self.recast(layout) }
+                }
+
                 /// The same memory as elements `U`, which are `factor` times as narrow.
-                downcast, try_downcast, thinned
+                #[try_form(try_downcast)]
+                pub fn downcast<U: $to>(self, factor: usize) -> $view<'a, U, DynLayout> {
+                    let layout = thinned::<T, U>(&self.layout, factor)?;
+                    // SAFETY: `thinned` gives the `factor` parts of each of this view's elements.
+                    unsafe { self.recast(layout) }
+                }
             );
         }
     };
 }
-
 recasts!(View, Shared, from: bytemuck::NoUninit, to: bytemuck::AnyBitPattern);
 recasts!(ViewMut, Unique, from: bytemuck::Pod, to: bytemuck::Pod);

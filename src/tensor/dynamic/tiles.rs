@@ -2,13 +2,13 @@
 
 use super::{confine::one_leaf, iter::Odometer};
 use crate::{
-    dynamic::{
-        DynLayout, DynTiler, fallible,
-        tree::{Branch, Token, Tree},
-    },
-    error::{Rule, require},
-    leaves::Mode,
+    dynamic::{DynLayout, DynTiler},
+    error::{Rule, fallible, require},
     tensor::{Borrowed, Tensor, Tile, iter::counted_iterator},
+    value::{
+        LeafValue,
+        nested::{Branch, Token, TokenTree},
+    },
 };
 use smallvec::SmallVec;
 
@@ -16,19 +16,23 @@ use smallvec::SmallVec;
 #[must_use]
 pub struct DynTiles<S> {
     parent: Tensor<S, DynLayout>,
-    tiling: Tiling,
+    tiling: DynTiling,
     starts: Odometer,
 }
 
-struct Tiling {
+struct DynTiling {
     /// A tile that fits.
-    whole: Tree<Mode>,
+    whole: TokenTree<LeafValue>,
     /// For each of its leaves, the extent that tiles must stay within.
     limits: SmallVec<[usize; 8]>,
 }
 
-impl Tiling {
-    fn add(&mut self, mode: Branch<'_, Mode>, tiler: Branch<'_, Mode>) -> Result<(), Rule> {
+impl DynTiling {
+    fn add(
+        &mut self,
+        mode: Branch<'_, LeafValue>,
+        tiler: Branch<'_, LeafValue>,
+    ) -> Result<(), Rule> {
         match (tiler.first_token(), tiler.leaves) {
             (Token::Wildcard, _) => {
                 self.whole.push_branch(mode);
@@ -43,10 +47,10 @@ impl Tiling {
                     .try_for_each(|(mode, tile)| self.add(mode, tile))?;
                 self.whole.close();
             }
-            (Token::Leaf, &[tile]) if tile == Mode::new(tile.extent, 1) => {
+            (Token::Leaf, &[tile]) if tile == LeafValue::new(tile.extent, 1) => {
                 require(tile.extent > 0, Rule::ZeroDivisor {})?;
-                let Mode { extent, stride, .. } = one_leaf(mode)?;
-                self.whole.push(Mode::new(tile.extent, stride));
+                let LeafValue { extent, stride, .. } = one_leaf(mode)?;
+                self.whole.push(LeafValue::new(tile.extent, stride));
                 self.limits.push(extent);
             }
             _ => return Err(Rule::StridedTile {}),
@@ -58,9 +62,9 @@ impl Tiling {
     fn starts(&self) -> Odometer {
         let grid = self.whole.leaves.iter().zip(&self.limits).map(|(tile, &limit)| {
             let count = if tile.extent == 0 { 1 } else { limit.div_ceil(tile.extent) };
-            Mode::new(count, tile.stride.wrapping_mul(tile.extent as isize))
+            LeafValue::new(count, tile.stride.wrapping_mul(tile.extent as isize))
         });
-        Odometer::new(&grid.collect::<SmallVec<[Mode; 8]>>(), 0)
+        Odometer::new(&grid.collect::<SmallVec<[LeafValue; 8]>>(), 0)
     }
 }
 
@@ -68,7 +72,7 @@ impl<S: Borrowed> Iterator for DynTiles<S> {
     type Item = Tile<Tensor<S, DynLayout>, Tensor<S, DynLayout>>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        let Tiling { whole, limits } = &self.tiling;
+        let DynTiling { whole, limits } = &self.tiling;
         let mut tree = whole.clone();
         for ((leaf, limit), (_, digit)) in
             tree.leaves.iter_mut().zip(limits).zip(&self.starts.digits)
@@ -99,15 +103,16 @@ impl<S: Borrowed> Tile<Tensor<S, DynLayout>, Tensor<S, DynLayout>> {
 }
 
 impl<S: Borrowed> Tensor<S, DynLayout> {
-    fallible! {
+    fallible!(
         /// Cuts the view into tiles, first mode fastest. Each element is in exactly one.
         ///
         /// `tiler` has an extent for each mode, or `..` for one that every tile spans whole. Tiles at
         /// a ragged edge are cut short.
-        fn tiles, try_tiles(self, tiler: impl Into<DynTiler>) -> DynTiles<S> {
-            let mut tiling = Tiling { whole: Tree::new(), limits: SmallVec::new() };
+        #[try_form(try_tiles)]
+        pub fn tiles(self, tiler: impl Into<DynTiler>) -> DynTiles<S> {
+            let mut tiling = DynTiling { whole: TokenTree::new(), limits: SmallVec::new() };
             tiling.add(self.layout.root(), tiler.into().checked()?)?;
             Ok(DynTiles { parent: self, starts: tiling.starts(), tiling })
         }
-    }
+    );
 }

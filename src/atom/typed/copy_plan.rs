@@ -1,0 +1,225 @@
+//! The tables of a tiled copy, as types.
+//!
+//! ```text
+//! (first atom, atoms) = zipped_divide(reference, the atom's threads and values)
+//! for the source, and for the destination:
+//!     own = first atom, composed with (inverse of the atom's reference, composed with its table)
+//!     its table = ((own threads, atoms' threads), (own values, atoms' values))
+//! ```
+
+use super::{
+    CopyAtom, MmaAtom, TiledCopy, TiledMma,
+    deal::{Deal, TilerOf},
+    mma_plan::{OperandA, OperandB, OperandC},
+    table::{
+        After, CanFollow, Inverse, IsKnown, IsPermutation, IsTable, MustHaveElements, Pending,
+        Triple, WholeAtoms,
+    },
+};
+use crate::{
+    ops::{
+        coalesce::types::{Coalesced, CoalescedLeaves},
+        op,
+        partition::types::SizeAsTile,
+        product::types::Joined,
+        recast::types::Factor,
+    },
+    types::{
+        number::{And, AsStep, Divides, If, Nat, One, Proven, SameStep, StrictAnd},
+        request::{Derived, Judged, Layouts, Shape, Tiler},
+        tree::{
+            Assessed, ByMode, EachMode, Head, IsStatic, Leaf, Made, Nil, Node, Pair, Recipe,
+            Second, Size, StrideOf, Valid,
+        },
+        verdict::{AllThree, Both, Need, Pass, rule},
+    },
+};
+use core::marker::PhantomData;
+
+/// Which thread's registers hold each element of a [`TiledCopy`]'s tile: [`Blocks`], [`ForA`],
+/// [`ForB`] or [`ForC`].
+pub trait CopyPlan: Ownership {}
+
+impl<Plan: Ownership> CopyPlan for Plan {}
+
+pub trait Ownership: Pending {
+    /// A tuple with the leaf `extent:1` for each mode of the tile.
+    type Tile: Node;
+    /// From (thread, value) to the column-major index in the tile.
+    type Reference: Node;
+}
+
+/// The plan of [`TiledCopy::new`]: a block of `Values` for each of a grid of `Threads`.
+pub struct Blocks<Threads, Values>(PhantomData<(Threads, Values)>);
+
+/// From an element's coordinate in the tile to its thread, plus the thread count times its value.
+type OwnerOfElement<Threads, Values> = Derived<Joined<Threads>, op::raked_product, Values>;
+type Pairs<Threads, Values> = Pair<
+    Leaf<Size<Joined<Threads>>, One>,
+    Leaf<Size<Joined<Values>>, AsStep<Size<Joined<Threads>>>>,
+>;
+
+impl<Threads: Layouts, Values: Layouts> Pending for Blocks<Threads, Values> {
+    type IsKnown = IsStatic<Pair<Joined<Threads>, Joined<Values>>>;
+}
+
+impl<Threads: Layouts, Values: Layouts> Ownership for Blocks<Threads, Values> {
+    type Tile = ByMode<EachMode<OwnerOfElement<Threads, Values>>, SizeAsTile, Nil>;
+    type Reference = After<Inverse<OwnerOfElement<Threads, Values>>, Pairs<Threads, Values>>;
+}
+
+impl<Threads: Layouts, Values: Layouts> Valid for Blocks<Threads, Values> {
+    type Verdict = AllThree<
+        Both<IsPermutation<Joined<Threads>>, IsPermutation<Joined<Values>>>,
+        Judged<Joined<Threads>, op::raked_product, Values>,
+        CanFollow<Inverse<OwnerOfElement<Threads, Values>>, Pairs<Threads, Values>>,
+    >;
+}
+
+macro_rules! operand_plans {
+    ($($(#[$doc:meta])* $plan:ident $operand:ident;)*) => {$(
+        $(#[$doc])*
+        pub struct $plan<Mma>(PhantomData<Mma>);
+
+        impl<Atom: MmaAtom, Atoms: Layouts, P: Tiler> Ownership for $plan<TiledMma<Atom, Atoms, P>> {
+            type Tile = <$operand<TiledMma<Atom, Atoms, P>> as Deal>::Tile;
+            type Reference = <$operand<TiledMma<Atom, Atoms, P>> as Deal>::Table;
+        }
+
+        impl<Mma: Pending> Pending for $plan<Mma> {
+            type IsKnown = Mma::IsKnown;
+        }
+
+        /// The tiled MMA was checked when it was made.
+        impl<Mma> Valid for $plan<Mma> {
+            type Verdict = Pass;
+        }
+    )*};
+}
+
+operand_plans! {
+    /// The plan of [`TiledCopy::for_a`]: registers hold what `Mma` reads as A.
+    ForA OperandA;
+    /// The plan of [`TiledCopy::for_b`]: registers hold what `Mma` reads as B.
+    ForB OperandB;
+    /// The plan of [`TiledCopy::for_c`]: registers hold what `Mma` accumulates as C.
+    ForC OperandC;
+}
+
+pub trait CopySteps: Pending {
+    type Atom: CopyAtom;
+    type Plan: Ownership;
+    type Bits: Shape;
+    /// The atom's reference table, in elements.
+    type AtomReference: Node;
+    /// The plan's reference, as ((thread, value) of the first atom, (threads, values) of the atoms).
+    type ByAtom: Node;
+}
+
+type InElements<Table, Bits> = Derived<Joined<Table>, op::upcast, Bits>;
+type AtomTile<Reference> =
+    Pair<Leaf<Size<Head<Reference>>, One>, Leaf<Size<Second<Reference>>, One>>;
+
+impl<Atom: CopyAtom, Bits: Shape, Plan: Ownership> Pending for TiledCopy<Atom, Bits, Plan> {
+    type IsKnown = StrictAnd<
+        StrictAnd<Plan::IsKnown, IsStatic<Bits::ShapeTree>>,
+        IsStatic<Triple<Joined<Atom::Source>, Joined<Atom::Destination>, Joined<Atom::Reference>>>,
+    >;
+}
+
+impl<Atom: CopyAtom, Bits: Shape, Plan: Ownership> CopySteps for TiledCopy<Atom, Bits, Plan> {
+    type Atom = Atom;
+    type Plan = Plan;
+    type Bits = Bits;
+    type AtomReference = InElements<Atom::Reference, Bits>;
+    type ByAtom =
+        Derived<Plan::Reference, op::zipped_divide, TilerOf<AtomTile<Self::AtomReference>>>;
+}
+
+/// The side of the tiled copy `C` on which its atom has the table `InBits`.
+pub struct CopySide<C, InBits>(PhantomData<(C, InBits)>);
+
+/// From this side's (thread, value) to the reference's, as an index.
+type Holders<C, InBits> =
+    After<Inverse<<C as CopySteps>::AtomReference>, InElements<InBits, <C as CopySteps>::Bits>>;
+type FirstAtom<C, InBits> = After<Head<<C as CopySteps>::ByAtom>, Holders<C, InBits>>;
+
+impl<C: CopySteps, InBits: Layouts> Recipe for CopySide<C, InBits> {
+    type Tree = Pair<
+        Coalesced<Pair<Head<FirstAtom<C, InBits>>, Head<Second<C::ByAtom>>>>,
+        Pair<Coalesced<Second<FirstAtom<C, InBits>>>, Coalesced<Second<Second<C::ByAtom>>>>,
+    >;
+}
+
+/// From (thread, (value of an atom, atom)) to the index in the tile.
+pub type ThreadValues<C, InBits> = Made<IsKnown<C>, CopySide<C, InBits>>;
+
+impl<C: CopySteps, InBits: Layouts> Deal for CopySide<C, InBits> {
+    type Tile = <C::Plan as Ownership>::Tile;
+    type Table = Pair<Head<ThreadValues<C, InBits>>, Pair<Second<ThreadValues<C, InBits>>, Nil>>;
+}
+
+/// How many of the first indices of `A` are known to have neighbouring offsets.
+pub type Run<A> = RunOfLeaf<Head<CoalescedLeaves<A>>>;
+type RunOfLeaf<L> =
+    If<Proven<And<<Size<L> as Nat>::IsStatic, SameStep<StrideOf<L>, One>>>, Size<L>, One>;
+
+/// Whether a table in bits gives a table in elements, for the atom of the tiled copy `C`.
+type KeepsElements<C, InBits> = AllThree<
+    Need<
+        Divides<Factor<<C as CopySteps>::Bits>, Run<Second<Joined<InBits>>>>,
+        rule::SplitElement,
+        Run<Second<Joined<InBits>>>,
+        Factor<<C as CopySteps>::Bits>,
+    >,
+    Judged<Joined<InBits>, op::upcast, <C as CopySteps>::Bits>,
+    IsTable<
+        InElements<InBits, <C as CopySteps>::Bits>,
+        Size<Head<<C as CopySteps>::AtomReference>>,
+        Size<<C as CopySteps>::AtomReference>,
+    >,
+>;
+
+impl<C: CopySteps, InBits: Layouts> Valid for CopySide<C, InBits> {
+    type Verdict = Both<
+        CanFollow<Inverse<C::AtomReference>, InElements<InBits, C::Bits>>,
+        CanFollow<Head<C::ByAtom>, Holders<C, InBits>>,
+    >;
+}
+
+type AtomsFit<Atom, Reference> = AllThree<
+    WholeAtoms<Size<Head<Atom>>, Size<Head<Reference>>>,
+    WholeAtoms<Size<Second<Atom>>, Size<Second<Reference>>>,
+    Judged<Reference, op::zipped_divide, TilerOf<AtomTile<Atom>>>,
+>;
+
+type SourceOf<C> = <<C as CopySteps>::Atom as CopyAtom>::Source;
+type DestinationOf<C> = <<C as CopySteps>::Atom as CopyAtom>::Destination;
+type ReferenceOf<C> = <<C as CopySteps>::Atom as CopyAtom>::Reference;
+
+pub struct CopySoundness<C>(PhantomData<C>);
+
+impl<C: CopySteps> Valid for CopySoundness<C> {
+    type Verdict = AllThree<
+        AllThree<
+            MustHaveElements<Factor<C::Bits>>,
+            <C::Plan as Valid>::Verdict,
+            IsPermutation<Joined<ReferenceOf<C>>>,
+        >,
+        AllThree<
+            KeepsElements<C, ReferenceOf<C>>,
+            KeepsElements<C, SourceOf<C>>,
+            KeepsElements<C, DestinationOf<C>>,
+        >,
+        AllThree<
+            AtomsFit<C::AtomReference, <C::Plan as Ownership>::Reference>,
+            Assessed<C::IsKnown, CopySide<C, SourceOf<C>>>,
+            Assessed<C::IsKnown, CopySide<C, DestinationOf<C>>>,
+        >,
+    >;
+}
+
+impl<Atom: CopyAtom, Bits: Shape, Plan: Ownership> Valid for TiledCopy<Atom, Bits, Plan> {
+    type Verdict =
+        Both<Need<IsKnown<Self>, rule::NotStatic>, Assessed<IsKnown<Self>, CopySoundness<Self>>>;
+}

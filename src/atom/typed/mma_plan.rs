@@ -1,0 +1,249 @@
+//! The tables of a tiled MMA, as types. A *seat* is an index of its thread layout.
+//!
+//! ```text
+//! threads = tiled_product(the atom's lanes, the layout of atoms)
+//! along each of M, N and K: (in an atom, across atoms, repeats) = the permutation, cut twice
+//! for each operand: (lane, value) = its two "in an atom" modes, composed with the atom's table
+//!     its table = ((lane, across M, across N, across K) by thread, (value, its two repeats))
+//! ```
+
+use super::{
+    MmaAtom, TiledMma,
+    deal::Deal,
+    table::{
+        After, CanFollow, Inverse, IsKnown, IsPermutation, IsTable, MustHaveRank, Pending, Triple,
+        WholeAtoms,
+    },
+};
+use crate::{
+    IntTuple, Layout,
+    ops::{
+        coalesce::types::Filtered, complement::verdict::ModesNest, op, product::types::Joined,
+        support::measure::Cosize,
+    },
+    types::{
+        number::{AsStep, Binary, Div, Equal, False, Less, Mul, Nat, Not, One},
+        request::{Derived, Judged, Layouts, ShapeTree, Tiler},
+        tree::{
+            Assessed, Cons, Guide, Head, IfNode, IsStatic, Leaf, Made, ModeAt, Node, Number,
+            Padded, Pair, Rank, Recipe, Replaced, Second, Size, Tail, TilerFits, TreesOf, Unit,
+            Valid,
+        },
+        verdict::{AllThree, Both, Need, rule},
+    },
+};
+use core::marker::PhantomData;
+use typenum::{U0 as M, U1 as N, U2 as K, U3};
+
+pub trait MmaPlan: Pending {
+    type Atom: MmaAtom;
+    type Atoms: Layouts;
+    type Permuter: Guide;
+    /// From (lane of an atom, atom along M, along N, along K) to the thread.
+    type Threads: Node;
+    /// From the thread to its seat. A lane that no atom uses goes past the last seat.
+    type Seats: Node;
+    /// For M, N and K: from the order in which atoms take elements, to the index in the tile.
+    type Permutations: Node;
+}
+
+type Lanes<Atom> = Joined<<Atom as MmaAtom>::Threads>;
+type AtomShape<Atom> = ShapeTree<<Atom as MmaAtom>::Shape>;
+type AtomTables<Atom> = Triple<
+    Joined<<Atom as MmaAtom>::A>,
+    Joined<<Atom as MmaAtom>::B>,
+    Joined<<Atom as MmaAtom>::C>,
+>;
+type AtomExtent<Atom, Axis> = Size<ModeAt<AtomShape<Atom>, Axis>>;
+type AtomCount<Mma, Axis> = Size<ModeAt<Tail<<Mma as MmaPlan>::Threads>, Axis>>;
+/// What the atoms cover along an axis when each runs once.
+type Round<Mma, Axis> = Mul<AtomExtent<<Mma as MmaPlan>::Atom, Axis>, AtomCount<Mma, Axis>>;
+type Permutation<Mma, Axis> = ModeAt<<Mma as MmaPlan>::Permutations, Axis>;
+type TileExtent<Mma, Axis> = Size<Permutation<Mma, Axis>>;
+pub type TileShape<Mma> =
+    Triple<Number<TileExtent<Mma, M>>, Number<TileExtent<Mma, N>>, Number<TileExtent<Mma, K>>>;
+
+type AtomGrid<Atoms> = Layout<Padded<Joined<Atoms>, U3>>;
+type Idle<Threads> = Derived<Threads, op::complement, IntTuple<Number<Cosize<Threads>>>>;
+type First<G> = <G as Guide>::First;
+type Others<G> = <G as Guide>::Others;
+type GivenOr<G, Extent> = IfNode<<G as Guide>::IsKeep, Leaf<Extent, One>, TreesOf<G>>;
+
+/// Every tree that the user gave.
+type Given<Atom, Atoms, G> =
+    Cons<Pair<Joined<Atoms>, TreesOf<G>>, Triple<AtomShape<Atom>, Lanes<Atom>, AtomTables<Atom>>>;
+
+impl<Atom: MmaAtom, Atoms: Layouts, P: Tiler> Pending for TiledMma<Atom, Atoms, P> {
+    type IsKnown = IsStatic<Given<Atom, Atoms, P::Guide>>;
+}
+
+impl<Atom: MmaAtom, Atoms: Layouts, P: Tiler> MmaPlan for TiledMma<Atom, Atoms, P> {
+    type Atom = Atom;
+    type Atoms = Atoms;
+    type Permuter = P::Guide;
+    type Threads = Derived<Lanes<Atom>, op::tiled_product, AtomGrid<Atoms>>;
+    type Seats = Made<IsKnown<Self>, Seating<Self::Threads>>;
+    type Permutations = Made<IsKnown<Self>, Permuting<Self>>;
+}
+
+pub struct Seating<Threads>(PhantomData<Threads>);
+
+impl<Threads: Node> Recipe for Seating<Threads> {
+    type Tree = Inverse<Pair<Threads, Idle<Threads>>>;
+}
+
+pub struct Permuting<Mma>(PhantomData<Mma>);
+
+impl<Mma: MmaPlan> Recipe for Permuting<Mma> {
+    type Tree = Triple<
+        GivenOr<First<Mma::Permuter>, Round<Mma, M>>,
+        GivenOr<First<Others<Mma::Permuter>>, Round<Mma, N>>,
+        GivenOr<First<Others<Others<Mma::Permuter>>>, Round<Mma, K>>,
+    >;
+}
+
+/// The operand whose table is mode `Index` of the atom's, and whose modes lie along two axes.
+pub struct OperandPlan<Mma, Index, Rows, Columns>(PhantomData<(Mma, Index, Rows, Columns)>);
+
+pub type OperandA<Mma> = OperandPlan<Mma, typenum::U0, M, K>;
+pub type OperandB<Mma> = OperandPlan<Mma, typenum::U1, N, K>;
+pub type OperandC<Mma> = OperandPlan<Mma, typenum::U2, M, N>;
+
+type Cuts<Mma, Axis> = Triple<
+    Leaf<AtomExtent<<Mma as MmaPlan>::Atom, Axis>, One>,
+    Leaf<AtomCount<Mma, Axis>, AsStep<AtomExtent<<Mma as MmaPlan>::Atom, Axis>>>,
+    Leaf<Div<TileExtent<Mma, Axis>, Round<Mma, Axis>>, AsStep<Round<Mma, Axis>>>,
+>;
+
+/// (in an atom, across atoms, repeats) along an axis whose step in the tile is `Stride`.
+pub struct AxisCut<Mma, Axis, Stride>(PhantomData<(Mma, Axis, Stride)>);
+
+impl<Mma: MmaPlan, Axis: Binary, Stride: Nat> Recipe for AxisCut<Mma, Axis, Stride> {
+    type Tree = After<
+        Leaf<TileExtent<Mma, Axis>, AsStep<Stride>>,
+        After<Permutation<Mma, Axis>, Cuts<Mma, Axis>>,
+    >;
+}
+
+/// Atoms along the axis that an operand lacks all hold the same elements.
+type SharedByAtoms<Mma> =
+    Triple<Number<AtomCount<Mma, M>>, Number<AtomCount<Mma, N>>, Number<AtomCount<Mma, K>>>;
+/// From the thread to its seat, or for an idle lane to the seat that it repeats.
+type SeatsWrapped<Mma> =
+    After<Pair<Leaf<Size<<Mma as MmaPlan>::Threads>, One>, Unit>, <Mma as MmaPlan>::Seats>;
+
+/// An operand's table, from its two cut axes and its atom's table. `Rows` and `Columns` name the axes.
+pub struct Assembly<Mma, Rows, Columns, Down, Across, Table>(
+    PhantomData<(Mma, Rows, Columns, Down, Across, Table)>,
+);
+
+type InAtom<Down, Across> = Pair<Head<Down>, Head<Across>>;
+/// From (lane, value) of the first atom to the index in the tile.
+type InFirstAtom<Down, Across, Table> = After<InAtom<Down, Across>, Table>;
+type BySeat<Mma, Rows, Columns, Down, Across, Table> = Cons<
+    Head<InFirstAtom<Down, Across, Table>>,
+    Replaced<Replaced<SharedByAtoms<Mma>, Rows, Second<Down>>, Columns, Second<Across>>,
+>;
+
+impl<Mma: MmaPlan, Rows: Binary, Columns: Binary, Down: Node, Across: Node, Table: Node> Recipe
+    for Assembly<Mma, Rows, Columns, Down, Across, Table>
+{
+    type Tree = Pair<
+        After<BySeat<Mma, Rows, Columns, Down, Across, Table>, SeatsWrapped<Mma>>,
+        Pair<
+            Second<InFirstAtom<Down, Across, Table>>,
+            Pair<Second<Tail<Down>>, Second<Tail<Across>>>,
+        >,
+    >;
+}
+
+impl<Mma: MmaPlan, Rows: Binary, Columns: Binary, Down: Node, Across: Node, Table: Node> Valid
+    for Assembly<Mma, Rows, Columns, Down, Across, Table>
+{
+    type Verdict = AllThree<
+        IsTable<
+            Table,
+            Size<Lanes<Mma::Atom>>,
+            Mul<AtomExtent<Mma::Atom, Rows>, AtomExtent<Mma::Atom, Columns>>,
+        >,
+        CanFollow<InAtom<Down, Across>, Table>,
+        CanFollow<BySeat<Mma, Rows, Columns, Down, Across, Table>, SeatsWrapped<Mma>>,
+    >;
+}
+
+type AssemblyOf<Mma, Index, Rows, Columns> = Assembly<
+    Mma,
+    Rows,
+    Columns,
+    Made<IsKnown<Mma>, AxisCut<Mma, Rows, One>>,
+    Made<IsKnown<Mma>, AxisCut<Mma, Columns, TileExtent<Mma, Rows>>>,
+    ModeAt<AtomTables<<Mma as MmaPlan>::Atom>, Index>,
+>;
+
+impl<Mma: MmaPlan, Index: Binary, Rows: Binary, Columns: Binary> Recipe
+    for OperandPlan<Mma, Index, Rows, Columns>
+{
+    type Tree = Made<Mma::IsKnown, AssemblyOf<Mma, Index, Rows, Columns>>;
+}
+
+impl<Mma: MmaPlan, Index: Binary, Rows: Binary, Columns: Binary> Valid
+    for OperandPlan<Mma, Index, Rows, Columns>
+{
+    type Verdict = Assessed<Mma::IsKnown, AssemblyOf<Mma, Index, Rows, Columns>>;
+}
+
+impl<Mma: MmaPlan, Index: Binary, Rows: Binary, Columns: Binary> Deal
+    for OperandPlan<Mma, Index, Rows, Columns>
+{
+    type Tile = Pair<Leaf<TileExtent<Mma, Rows>, One>, Leaf<TileExtent<Mma, Columns>, One>>;
+    type Table = Made<Mma::IsKnown, Self>;
+}
+
+type LanesAreDistinct<L> =
+    Need<Equal<Size<Filtered<L>>, Size<L>>, rule::ThreadCountsDiffer, Size<Filtered<L>>, Size<L>>;
+type AtomIsSound<Atom> = AllThree<
+    MustHaveRank<AtomShape<Atom>, U3>,
+    ModesNest<Lanes<Atom>, False>,
+    LanesAreDistinct<Lanes<Atom>>,
+>;
+type GridIsSound<Atom, Atoms> = AllThree<
+    Need<Not<Less<U3, Rank<Joined<Atoms>>>>, rule::RankMismatch, Rank<Joined<Atoms>>, U3>,
+    IsPermutation<Joined<Atoms>>,
+    Judged<Lanes<Atom>, op::tiled_product, AtomGrid<Atoms>>,
+>;
+type AxisIsSound<Mma, Axis, G> = AllThree<
+    Both<
+        Need<Not<<G as Guide>::IsTuple>, rule::PermutationForm>,
+        IsPermutation<Permutation<Mma, Axis>>,
+    >,
+    WholeAtoms<Round<Mma, Axis>, TileExtent<Mma, Axis>>,
+    CanFollow<Permutation<Mma, Axis>, Cuts<Mma, Axis>>,
+>;
+type PermutationIsSound<Mma, G> = AllThree<
+    Need<<G as Guide>::IsTuple, rule::PermutationForm>,
+    TilerFits<TileShape<Mma>, <G as Guide>::Length>,
+    AllThree<
+        AxisIsSound<Mma, M, First<G>>,
+        AxisIsSound<Mma, N, First<Others<G>>>,
+        AxisIsSound<Mma, K, First<Others<Others<G>>>>,
+    >,
+>;
+
+pub struct MmaSoundness<Mma>(PhantomData<Mma>);
+
+impl<Mma: MmaPlan> Valid for MmaSoundness<Mma> {
+    type Verdict = AllThree<
+        Both<AtomIsSound<Mma::Atom>, GridIsSound<Mma::Atom, Mma::Atoms>>,
+        PermutationIsSound<Mma, Mma::Permuter>,
+        AllThree<
+            Assessed<Mma::IsKnown, OperandA<Mma>>,
+            Assessed<Mma::IsKnown, OperandB<Mma>>,
+            Assessed<Mma::IsKnown, OperandC<Mma>>,
+        >,
+    >;
+}
+
+impl<Atom: MmaAtom, Atoms: Layouts, P: Tiler> Valid for TiledMma<Atom, Atoms, P> {
+    type Verdict =
+        Both<Need<IsKnown<Self>, rule::NotStatic>, Assessed<IsKnown<Self>, MmaSoundness<Self>>>;
+}

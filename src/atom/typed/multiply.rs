@@ -1,0 +1,197 @@
+//! `gemm` over partitions: one call of an atom's operation for each atom.
+
+#![allow(unsafe_code)]
+
+use super::{
+    MmaAtom, MmaOperation, RawSource, RawTarget, SafeMma, SafeSource, SafeTarget, TiledMma,
+    agreement::{IsGathered, product_counts},
+    operand::Addressed,
+    repeat::{UNROLL_RAW, UNROLL_SAFE, address, repeat},
+};
+use crate::{
+    Layout, Unstrided,
+    error::{Rule, attempt, fallible, or_panic, or_stop_build},
+    ops::op,
+    tensor::RawTensor,
+    types::{
+        number::{Binary, False, Least, True, Truth},
+        request::{Check, Layouts, Tiler, static_result},
+        tree::{Head, Node, Size, SwizzleState},
+        verdict::Holds,
+    },
+};
+use core::{marker::PhantomData, mem::MaybeUninit};
+
+impl<Atom: MmaAtom, Atoms: Layouts, P: Tiler> TiledMma<Atom, Atoms, P> {
+    fallible!(
+        /// `c += a * b` on one thread's partitions or fragments, by running `operation` once for each atom.
+        ///
+        /// The modes are (values, M, K), (values, N, K) and (values, M, N); a missing one has size 1.
+        /// Values that do not lie side by side reach the operation through a temporary array.
+        ///
+        /// ```
+        /// use modewise::{atom::*, prelude::*};
+        ///
+        /// let (a, mut c) = (View::new(&[1, 2, 3, 4], row_major(shape!(2, 2))), [0; 4]);
+        /// let mma = TiledMma::new(UniversalFMA, layout!((2, 1) : (1, 0)));
+        /// for thread in [0, 1].map(|index| mma.thread(index)) {
+        ///     let sums = thread.partition_c(ViewMut::new(&mut c, row_major(shape!(2, 2))));
+        ///     mma.gemm(&UniversalFMA, thread.partition_a(a), thread.partition_b(a.transpose()), sums);
+        /// }
+        /// assert_eq!(c, [7, 10, 15, 22]);
+        /// ```
+        #[try_form(try_gemm)]
+        pub fn gemm<X: Copy, Y: Copy, T: Copy, O, A, B, C>(self, operation: &O, a: A, b: B, c: C)
+        where
+            Check<op::gemm, Unstrided<()>, (Self, A, B, C)>: Holds,
+            O: SafeMma<X, Y, T, Atom = Atom>,
+            A: SafeSource<X>,
+            B: SafeSource<Y>,
+            C: SafeTarget<T>,
+        {
+            // SAFETY: the verdict has passed. Each operand is lent, so the operation gets contiguous
+            // values, of an array or of the tensor by I1. By I3 and the borrows, those of `c` are in
+            // no other use. That is all that `SafeMma` needs.
+            unsafe { multiply::<UNROLL_SAFE, False, O, A, B, C>(operation, a, b, c) }
+        }
+    );
+
+    /// [`gemm`](Self::gemm) for any operation, and raw tensors too. It needs no bound in generic
+    /// code: where static leaves break a rule, `cargo build` fails.
+    ///
+    /// It never reads a raw tensor itself, so there each atom's values must lie side by side, unless
+    /// all of the atom's threads hold the whole operand, as for `wgmma`'s shared memory.
+    ///
+    /// # Safety
+    ///
+    /// Each atom's values must be what [`MmaOperation::mma`] needs.
+    ///
+    /// # Panics
+    ///
+    /// If run-time extents differ.
+    #[inline(always)]
+    #[track_caller]
+    pub unsafe fn gemm_raw<
+        X: Copy,
+        Y: Copy,
+        T: Copy,
+        O: MmaOperation<X, Y, T, Atom = Atom>,
+        A: RawSource<X>,
+        B: RawSource<Y>,
+        C: RawTarget<T>,
+    >(
+        self,
+        operation: &O,
+        a: A,
+        b: B,
+        c: C,
+    ) {
+        const { or_stop_build("gemm", static_result::<op::gemm, Unstrided<()>, (Self, A, B, C)>()) };
+        // SAFETY: the verdict has passed, and the rest is the caller's duty.
+        let result = unsafe { multiply::<UNROLL_RAW, True, O, A, B, C>(operation, a, b, c) };
+        or_panic(attempt("gemm", || result));
+    }
+}
+
+/// # Safety
+///
+/// The operands' verdict must pass, and `operation` must be sound for the values of each atom.
+#[inline(always)]
+unsafe fn multiply<const LIMIT: usize, IsRaw: Truth, O, A, B, C>(
+    operation: &O,
+    a: A,
+    b: B,
+    c: C,
+) -> Result<(), Rule>
+where
+    O: MmaOperation<A::Element, B::Element, C::Element>,
+    A: Addressed<Element: Copy>,
+    B: Addressed<Element: Copy>,
+    C: Addressed<Element: Copy>,
+{
+    let mut a =
+        Staged::<IsGathered<A, <O::Atom as MmaAtom>::A, IsRaw>, _, _, _>::new(a.addresses());
+    let mut b =
+        Staged::<IsGathered<B, <O::Atom as MmaAtom>::B, IsRaw>, _, _, _>::new(b.addresses());
+    let mut c =
+        Staged::<IsGathered<C, <O::Atom as MmaAtom>::C, IsRaw>, _, _, _>::new(c.addresses());
+    product_counts(a.tensor.layout.tree, b.tensor.layout.tree, c.tensor.layout.tree)?
+        .each::<LIMIT>(
+            #[inline(always)]
+            |m, n, k| {
+                // SAFETY: only lent operands are gathered, each index is below the size of its modes, and
+                // a target is mutable. The caller vouches for the operation.
+                unsafe {
+                    operation.mma(a.load(m, k), b.load(n, k), c.load(m, n));
+                    c.store(m, n);
+                }
+            },
+        );
+    Ok(())
+}
+
+type ValueCount<A> = Least<Size<Head<A>>>;
+
+/// An operand whose mode 0 has a static size, and room for one atom's values.
+struct Staged<Gathered, T, A: Node, Z> {
+    tensor: RawTensor<T, Layout<A, Z>>,
+    gathered: PhantomData<Gathered>,
+    /// Laid out as `[T; N]`.
+    values: MaybeUninit<<ValueCount<A> as Binary>::Array<T>>,
+}
+
+impl<Gathered: Truth, T: Copy, A: Node, Z: SwizzleState> Staged<Gathered, T, A, Z> {
+    #[inline(always)]
+    fn new(tensor: RawTensor<T, Layout<A, Z>>) -> Self {
+        Self { tensor, gathered: PhantomData, values: MaybeUninit::uninit() }
+    }
+
+    /// Visits each value's place in the tensor and in the array.
+    #[inline(always)]
+    fn each_value(&mut self, row: usize, column: usize, mut visit: impl FnMut(*mut T, *mut T)) {
+        let (tensor, values) = (self.tensor, self.values.as_mut_ptr().cast::<T>());
+        repeat::<ValueCount<A>, ValueCount<A>, UNROLL_RAW>(
+            Node::BLANK,
+            #[inline(always)]
+            |value| visit(address(tensor, [value, row, column]), values.wrapping_add(value)),
+        );
+    }
+
+    /// The values of one atom.
+    ///
+    /// # Safety
+    ///
+    /// If they are gathered, they must be readable.
+    #[inline(always)]
+    unsafe fn load(&mut self, row: usize, column: usize) -> *mut T {
+        if !Gathered::PROVEN {
+            return address(self.tensor, [0, row, column]);
+        }
+        // SAFETY: the caller vouches for the tensor, and the array has room for each value.
+        self.each_value(
+            row,
+            column,
+            #[inline(always)]
+            |element, slot| unsafe { slot.write(*element) },
+        );
+        self.values.as_mut_ptr().cast()
+    }
+
+    /// Puts back what [`load`](Self::load) gathered.
+    ///
+    /// # Safety
+    ///
+    /// It must follow `load` of the same atom, whose values must be writable if they are gathered.
+    #[inline(always)]
+    unsafe fn store(&mut self, row: usize, column: usize) {
+        if Gathered::PROVEN {
+            // SAFETY: `load` filled the array, and the caller vouches for the tensor.
+            self.each_value(
+                row,
+                column,
+                #[inline(always)]
+                |element, slot| unsafe { *element = *slot },
+            );
+        }
+    }
+}

@@ -1,0 +1,80 @@
+//! What partitioners apply to.
+
+use crate::{
+    Layout,
+    error::Rule,
+    tensor::{Storage, Tensor},
+    types::{
+        request::{Derived, Operation, Subject, TreeOf},
+        tree::{Moved, Node, SwizzleState},
+    },
+};
+
+/// What a thread can partition: a layout, or a tensor of any kind.
+///
+/// A tensor's part is a tensor. A layout's part comes with the offset to add, as from
+/// [`slice_and_offset`](Layout::slice_and_offset).
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot be partitioned",
+    label = "pass a layout, a view, a raw tensor or a coordinate tensor"
+)]
+pub trait Partitionable: Subject + Sized {
+    #[doc(hidden)]
+    type Part<B: Node>;
+    #[doc(hidden)]
+    type Regrouped<B: Node>;
+
+    #[doc(hidden)]
+    fn part<O: Operation<X>, X>(self, argument: X, _: InCrate) -> Result<PartOf<Self, O, X>, Rule>;
+    /// For an operation that leaves the origin where it is.
+    #[doc(hidden)]
+    fn regrouped<O: Operation<X>, X>(
+        self,
+        argument: X,
+        _: InCrate,
+    ) -> Result<RegroupedBy<Self, O, X>, Rule>;
+}
+
+/// No other crate can make one, and so none can run an operation of its choice on a safe view.
+pub struct InCrate(pub(crate) ());
+
+pub type PartOf<L, O, X> = <L as Partitionable>::Part<Derived<TreeOf<L>, O, X>>;
+pub type RegroupedBy<L, O, X> = <L as Partitionable>::Regrouped<Derived<TreeOf<L>, O, X>>;
+
+impl<A: Node, Z: SwizzleState> Partitionable for Layout<A, Z> {
+    type Part<B: Node> = (Layout<B, Moved<Z>>, isize);
+    type Regrouped<B: Node> = Layout<B, Z>;
+
+    #[inline(always)]
+    fn part<O: Operation<X>, X>(self, argument: X, _: InCrate) -> Result<PartOf<Self, O, X>, Rule> {
+        self.derive_moved::<O, X>(argument)
+    }
+
+    #[inline(always)]
+    fn regrouped<O: Operation<X>, X>(
+        self,
+        argument: X,
+        _: InCrate,
+    ) -> Result<RegroupedBy<Self, O, X>, Rule> {
+        self.derive::<O, X>(argument)
+    }
+}
+
+impl<S: Storage, A: Node, Z: SwizzleState> Partitionable for Tensor<S, Layout<A, Z>> {
+    type Part<B: Node> = Tensor<S, Layout<B, Moved<Z>>>;
+    type Regrouped<B: Node> = Tensor<S, Layout<B, Z>>;
+
+    #[inline(always)]
+    fn part<O: Operation<X>, X>(self, argument: X, _: InCrate) -> Result<PartOf<Self, O, X>, Rule> {
+        self.derive::<O, X>(argument)
+    }
+
+    #[inline(always)]
+    fn regrouped<O: Operation<X>, X>(
+        self,
+        argument: X,
+        _: InCrate,
+    ) -> Result<RegroupedBy<Self, O, X>, Rule> {
+        self.derive_in_place::<O, X>(argument)
+    }
+}

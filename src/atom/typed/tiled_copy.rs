@@ -1,0 +1,258 @@
+//! A copy atom repeated over threads and values.
+
+use super::{
+    Blocks, CopyAtom, CopyPlan, ForA, ForB, ForC, MmaAtom, TiledMma,
+    copy_plan::{CopySide, Ownership, ThreadValues},
+    deal::{Deals, Share, ShareFor},
+    partitionable::{InCrate, PartOf, Partitionable, RegroupedBy},
+    retile::{Registers, RegistersOf},
+    table::{Invariant, always_copy},
+};
+use crate::{
+    IntTuple, Layout, LayoutError, Unstrided,
+    error::{Rule, fallible, or_panic},
+    ops::{op, support::measure::ExtentsOnly},
+    types::{
+        number::Nat,
+        request::{Check, Derived, Layouts, Shape, Tiler, Tree},
+        tree::{Head, Mapped, Node, Size, Swizzling},
+        verdict::Holds,
+    },
+};
+use core::marker::PhantomData;
+
+/// Copies of a copy atom that together move a tile of elements, each `Bits` wide.
+///
+/// Everything about it is static, so it has size zero.
+///
+/// ```
+/// use modewise::{atom::{SM80_CP_ASYNC_CACHEGLOBAL_16B, TiledCopy}, prelude::*};
+///
+/// // 16×8 threads each move 8 neighbouring 16-bit elements of a row.
+/// let (threads, values) = (row_major(shape!(16, 8)), row_major(shape!(1, 8)));
+/// let copy = TiledCopy::new(SM80_CP_ASYNC_CACHEGLOBAL_16B, shape!(16), threads, values);
+/// assert_eq!(copy.tiler(), (16, 64));
+///
+/// let ld = 512;
+/// let (mine, start) = copy.thread(37).partition_s(layout!((128, 64) : (ld, 1)));
+/// assert_eq!((mine.to_string().as_str(), start), ("((_8,_1),_8,_1):((_1,_0),8192,_0)", 2088));
+/// ```
+#[must_use]
+pub struct TiledCopy<Atom, Bits, Plan>(Invariant<(Atom, Bits, Plan)>);
+
+/// One thread of a [`TiledCopy`].
+///
+/// A partition has the modes ((an atom's values, atoms), tiles along each mode..., further
+/// modes...). A safe view must hold whole tiles; elsewhere a ragged last tile is rounded up.
+#[must_use]
+pub struct ThreadCopy<Atom, Bits, Plan> {
+    thread: usize,
+    copy: PhantomData<TiledCopy<Atom, Bits, Plan>>,
+}
+
+always_copy!(TiledCopy<Atom, Bits, Plan>, ThreadCopy<Atom, Bits, Plan>);
+
+impl<Atom: CopyAtom, Bits: Shape, Threads: Layouts, Values: Layouts>
+    TiledCopy<Atom, Bits, Blocks<Threads, Values>>
+{
+    fallible!(
+        /// Gives a block of elements, each `element_bits` wide, to each of a grid of threads.
+        ///
+        /// `threads` sends a block's coordinate to its thread, and `values` sends a coordinate
+        /// within the block to its value. Each must be static, number from 0, using each number
+        /// once, and hold a whole number of the atom's threads or values.
+        #[doc(alias = "make_tiled_copy")]
+        #[try_form(try_new)]
+        pub fn new(atom: Atom, element_bits: Bits, threads: Threads, values: Values) -> Self
+        where
+            Check<op::make_tiled_copy, Unstrided<()>, Self>: Holds,
+        {
+            let _ = (atom, element_bits, threads, values);
+            Ok(Self(PhantomData))
+        }
+    );
+}
+
+macro_rules! for_operands {
+    ($($(#[doc $($doc:tt)*])* $name:ident $try_name:ident $plan:ident;)*) => {$(
+        impl<Atom: CopyAtom, Bits: Shape, M: MmaAtom, Atoms: Layouts, P: Tiler>
+            TiledCopy<Atom, Bits, $plan<TiledMma<M, Atoms, P>>>
+        {
+            fallible!(
+                $(#[doc $($doc)*])*
+                #[try_form($try_name)]
+                pub fn $name(atom: Atom, element_bits: Bits, mma: TiledMma<M, Atoms, P>) -> Self
+                where
+                    Check<op::$name, Unstrided<()>, Self>: Holds,
+                {
+                    let _ = (atom, element_bits, mma);
+                    Ok(Self(PhantomData))
+                }
+            );
+        }
+    )*};
+}
+
+for_operands! {
+    /// A copy whose registers hold what `mma` reads as A.
+    #[doc(alias = "make_tiled_copy_A")]
+    for_a try_for_a ForA;
+    /// A copy whose registers hold what `mma` reads as B.
+    #[doc(alias = "make_tiled_copy_B")]
+    for_b try_for_b ForB;
+    /// A copy whose registers hold what `mma` accumulates as C.
+    #[doc(alias = "make_tiled_copy_C")]
+    for_c try_for_c ForC;
+}
+
+impl<Atom: CopyAtom, Bits: Shape, Plan: CopyPlan> TiledCopy<Atom, Bits, Plan> {
+    /// The tile's extent along each mode.
+    #[doc(alias = "Tiler_MN")]
+    #[inline(always)]
+    pub fn tiler(self) -> IntTuple<Mapped<<Plan as Ownership>::Tile, ExtentsOnly>> {
+        IntTuple(Node::BLANK)
+    }
+
+    /// How many threads take part.
+    #[inline(always)]
+    pub fn thread_count(self) -> usize {
+        Size::<Head<Plan::Reference>>::VALUE
+    }
+
+    /// From (thread, value) to the column-major index in the tile of the element that it supplies.
+    #[doc(alias = "get_layoutS_TV")]
+    #[inline(always)]
+    pub fn layout_s_tv(self) -> Layout<ThreadValues<Self, Atom::Source>> {
+        Layout::STATIC
+    }
+
+    /// From (thread, value) to the column-major index in the tile of the element that it receives.
+    #[doc(alias = "get_layoutD_TV")]
+    #[inline(always)]
+    pub fn layout_d_tv(self) -> Layout<ThreadValues<Self, Atom::Destination>> {
+        Layout::STATIC
+    }
+
+    /// The part that `thread` plays.
+    ///
+    /// # Panics
+    ///
+    /// If it is not below [`thread_count`](Self::thread_count).
+    #[doc(alias = "get_slice")]
+    #[inline(always)]
+    #[track_caller]
+    pub fn thread(self, thread: usize) -> ThreadCopy<Atom, Bits, Plan> {
+        or_panic(self.try_thread(thread))
+    }
+
+    /// `thread`, without the panic.
+    ///
+    /// # Errors
+    ///
+    /// If it is not below [`thread_count`](Self::thread_count).
+    #[inline(always)]
+    pub fn try_thread(self, thread: usize) -> Result<ThreadCopy<Atom, Bits, Plan>, LayoutError> {
+        let threads = self.thread_count();
+        if thread < threads {
+            Ok(ThreadCopy { thread, copy: PhantomData })
+        } else {
+            Err(LayoutError::new("thread", Rule::NoSuchThread { thread, threads }))
+        }
+    }
+
+    fallible!(
+        /// All threads' partitions of a source `layout` at once: (thread, values, (tiles)).
+        #[doc(alias = "tidfrg_S")]
+        #[try_form(try_thread_values_s)]
+        pub fn thread_values_s<A: Tree, Z: Swizzling>(
+            self,
+            layout: Layout<A, Z>,
+        ) -> Layout<Derived<A, op::thread_values_s, ShareFor<Self, op::partition_s>>, Z>
+        where
+            Check<op::thread_values_s, Layout<A, Z>, Self>: Holds,
+        {
+            layout.derive::<op::thread_values_s, ShareFor<Self, op::partition_s>>(Share::of(0))
+        }
+
+        /// Like [`thread_values_s`](Self::thread_values_s), for a destination `layout`.
+        #[doc(alias = "tidfrg_D")]
+        #[try_form(try_thread_values_d)]
+        pub fn thread_values_d<A: Tree, Z: Swizzling>(
+            self,
+            layout: Layout<A, Z>,
+        ) -> Layout<Derived<A, op::thread_values_d, ShareFor<Self, op::partition_d>>, Z>
+        where
+            Check<op::thread_values_d, Layout<A, Z>, Self>: Holds,
+        {
+            layout.derive::<op::thread_values_d, ShareFor<Self, op::partition_d>>(Share::of(0))
+        }
+
+        /// Regroups an MMA's `fragment`, as a view or a layout, into the modes of this copy's partitions.
+        ///
+        /// Law: for a copy made for that operand of that MMA, index `i` of the result is the
+        /// register of the element that the copy's register side has at index `i`. The fragment
+        /// must hold whole tiles.
+        #[doc(alias = "retile_S", alias = "retile_D")]
+        #[try_form(try_retile)]
+        pub fn retile<L: Partitionable>(
+            self,
+            fragment: L,
+        ) -> RegroupedBy<L, op::retile, RegistersOf<Self>>
+        where
+            Check<op::retile, L, Self>: Holds,
+        {
+            fragment.regrouped::<op::retile, RegistersOf<Self>>(Registers::NEW, InCrate(()))
+        }
+    );
+}
+
+impl<Atom: CopyAtom, Bits: Shape, Plan: CopyPlan> ThreadCopy<Atom, Bits, Plan> {
+    fallible!(
+        /// The elements of a `source` tensor or layout that this thread supplies.
+        #[try_form(try_partition_s)]
+        pub fn partition_s<L: Partitionable>(
+            self,
+            source: L,
+        ) -> PartOf<L, op::partition_s, ShareFor<Self, op::partition_s>>
+        where
+            Check<op::partition_s, L, Self>: Holds,
+        {
+            source.part::<op::partition_s, ShareFor<Self, op::partition_s>>(
+                Share::of(self.thread),
+                InCrate(()),
+            )
+        }
+
+        /// The elements of a `destination` tensor or layout that this thread receives.
+        #[try_form(try_partition_d)]
+        pub fn partition_d<L: Partitionable>(
+            self,
+            destination: L,
+        ) -> PartOf<L, op::partition_d, ShareFor<Self, op::partition_d>>
+        where
+            Check<op::partition_d, L, Self>: Holds,
+        {
+            destination.part::<op::partition_d, ShareFor<Self, op::partition_d>>(
+                Share::of(self.thread),
+                InCrate(()),
+            )
+        }
+    );
+}
+
+macro_rules! sides {
+    ($($op:ident $table:ident;)*) => {$(
+        impl<Atom: CopyAtom, Bits: Shape, Plan: CopyPlan> Deals<op::$op> for TiledCopy<Atom, Bits, Plan> {
+            type Deal = CopySide<Self, Atom::$table>;
+        }
+
+        impl<Atom: CopyAtom, Bits: Shape, Plan: CopyPlan> Deals<op::$op> for ThreadCopy<Atom, Bits, Plan> {
+            type Deal = CopySide<TiledCopy<Atom, Bits, Plan>, Atom::$table>;
+        }
+    )*};
+}
+
+sides! {
+    partition_s Source;
+    partition_d Destination;
+}

@@ -1,0 +1,273 @@
+//! `copy` over partitions: one call of an atom's operation for each atom.
+//!
+//! The safe forms rest on one argument. Their operands keep the tensors' invariants I1 to I3, and
+//! the borrows keep a target apart from each source. The verdict and `agreement` make each pointer
+//! that of a coordinate, followed in memory by the rest of the atom's values, and aligned.
+
+#![allow(unsafe_code)]
+
+use super::{
+    CopyAtom, CopyOperation, CopyPlan, RawSource, RawTarget, SafeCopy, SafeSource, SafeTarget,
+    TiledCopy,
+    agreement::{DestinationRun, SourceRun, check_runs, copy_counts, same_rests},
+    repeat::{UNROLL_RAW, UNROLL_SAFE, address, seek},
+};
+use crate::{
+    Layout, Unstrided,
+    error::{Rule, attempt, fallible, or_panic, or_stop_build, require},
+    ops::{op, recast::types::Factor},
+    tensor::{CoordTensor, Movable, RawTensor},
+    types::{
+        number::{Div, Divides, Nat},
+        request::{Check, Point, Shape, Tree, static_result},
+        tree::{Node, SwizzleState, Unswizzled},
+        verdict::Holds,
+    },
+};
+
+type RawPair<T, A, Z, B, Y> = (RawTensor<T, Layout<A, Z>>, RawTensor<T, Layout<B, Y>>);
+
+impl<Atom: CopyAtom, Bits: Shape, Plan: CopyPlan> TiledCopy<Atom, Bits, Plan> {
+    fallible!(
+        /// Copies between two partitions, by running `operation` once for each atom.
+        ///
+        /// The two need the same rank and the same number of atoms in each mode. Mode 0 must have
+        /// each atom's values side by side at a static stride of 1, and a swizzle must keep them so.
+        /// Alignment is checked once, before anything is written.
+        ///
+        /// ```
+        /// use modewise::{atom::*, prelude::*};
+        ///
+        /// #[repr(align(16))]
+        /// struct Aligned([f32; 16]);
+        /// let (from, mut to) = (Aligned([1.0; 16]), Aligned([0.0; 16]));
+        ///
+        /// let copy = TiledCopy::new(UniversalCopy_16B, shape!(32), layout!(2 : 1), layout!(4 : 1));
+        /// let source = copy.thread(1).partition_s(View::new(&from.0, layout!(16 : 1)));
+        /// let destination = copy.thread(1).partition_d(ViewMut::new(&mut to.0, layout!(16 : 1)));
+        /// copy.copy(&UniversalCopy_16B, source, destination);
+        /// assert_eq!([to.0[3], to.0[4], to.0[11], to.0[12]], [0.0, 1.0, 0.0, 1.0]);
+        /// ```
+        #[try_form(try_copy)]
+        pub fn copy<T, O, S, D>(self, operation: &O, source: S, destination: D)
+        where
+            Check<op::copy, Unstrided<()>, (Self, S, D)>: Holds,
+            O: SafeCopy<T, Atom = Atom>,
+            S: SafeSource<T>,
+            D: SafeTarget<T>,
+        {
+            let operands = (source.addresses(), destination.addresses());
+            Self::check_operands::<O, _, _, _, _, _>(operands)?;
+            Self::walk::<UNROLL_SAFE, _, _, _, _, _>(
+                operands,
+                #[inline(always)]
+                |from, to, _| {
+                    // SAFETY: the module's argument gives all that `SafeCopy` needs.
+                    unsafe { operation.copy(from, to) }
+                },
+            )
+        }
+
+        /// [`copy`](Self::copy), for the atoms whose first coordinate `keep` accepts.
+        /// `coordinates` is partitioned as the source or the destination is.
+        #[try_form(try_copy_if)]
+        pub fn copy_if<T, O, S, D, P: Point, K: Tree>(
+            self,
+            operation: &O,
+            source: S,
+            destination: D,
+            coordinates: CoordTensor<P, Layout<K>>,
+            mut keep: impl FnMut(P) -> bool,
+        ) where
+            Check<op::copy_if, Unstrided<()>, ((Self, S, D), CoordTensor<P, Layout<K>>)>: Holds,
+            O: SafeCopy<T, Atom = Atom>,
+            S: SafeSource<T>,
+            D: SafeTarget<T>,
+        {
+            let operands = (source.addresses(), destination.addresses());
+            Self::check_operands::<O, _, _, _, _, _>(operands)?;
+            Self::walk_with::<UNROLL_SAFE, _, _, _, _, _, _, _>(
+                operands,
+                coordinates,
+                #[inline(always)]
+                |from, to, first| {
+                    // SAFETY: the module's argument gives all that `SafeCopy` needs.
+                    unsafe { operation.copy_if(keep(first), from, to) }
+                },
+            )
+        }
+    );
+
+    /// [`copy`](Self::copy) for any operation, and raw tensors too. It needs no bound in generic
+    /// code: where static leaves break a rule, `cargo build` fails.
+    ///
+    /// # Safety
+    ///
+    /// Each atom's values must be what [`CopyOperation::copy`] needs. Their alignment is not checked,
+    /// nor, under a swizzle, that run-time offsets are whole runs of values.
+    ///
+    /// # Panics
+    ///
+    /// If run-time extents differ.
+    #[inline(always)]
+    #[track_caller]
+    pub unsafe fn copy_raw<
+        T,
+        O: CopyOperation<T, Atom = Atom>,
+        S: RawSource<T>,
+        D: RawTarget<T>,
+    >(
+        self,
+        operation: &O,
+        source: S,
+        destination: D,
+    ) {
+        const { or_stop_build("copy", static_result::<op::copy, Unstrided<()>, (Self, S, D)>()) };
+        let operands = (source.addresses(), destination.addresses());
+        let result = Self::walk::<UNROLL_RAW, _, _, _, _, _>(
+            operands,
+            #[inline(always)]
+            |from, to, _| {
+                // SAFETY: the caller's duty.
+                unsafe { operation.copy(from, to) }
+            },
+        );
+        or_panic(attempt("copy", || result));
+    }
+
+    /// [`copy_if`](Self::copy_if) for any operation, and raw tensors too, as a ragged tile needs.
+    ///
+    /// # Safety
+    ///
+    /// As for [`copy_raw`](Self::copy_raw), with what [`CopyOperation::copy_if`] needs.
+    ///
+    /// # Panics
+    ///
+    /// If run-time extents differ.
+    #[inline(always)]
+    #[track_caller]
+    pub unsafe fn copy_if_raw<
+        T,
+        O: CopyOperation<T, Atom = Atom>,
+        S: RawSource<T>,
+        D: RawTarget<T>,
+        P: Point,
+        K: Tree,
+    >(
+        self,
+        operation: &O,
+        source: S,
+        destination: D,
+        coordinates: CoordTensor<P, Layout<K>>,
+        mut keep: impl FnMut(P) -> bool,
+    ) {
+        self.for_each_atom(
+            source,
+            destination,
+            coordinates,
+            #[inline(always)]
+            |from, to, first| {
+                // SAFETY: the caller's duty.
+                unsafe { operation.copy_if(keep(first), from, to) }
+            },
+        );
+    }
+
+    /// The loop of [`copy_if_raw`](Self::copy_if_raw): calls `visit` with each atom's source, its
+    /// destination and its first coordinate, for operations that take more than a flag.
+    ///
+    /// # Panics
+    ///
+    /// If run-time extents differ.
+    #[inline(always)]
+    #[track_caller]
+    pub fn for_each_atom<T, S: RawSource<T>, D: RawTarget<T>, P: Point, K: Tree>(
+        self,
+        source: S,
+        destination: D,
+        coordinates: CoordTensor<P, Layout<K>>,
+        visit: impl FnMut(*const T, *mut T, P),
+    ) {
+        const {
+            or_stop_build(
+                "copy_if",
+                static_result::<
+                    op::copy_if,
+                    Unstrided<()>,
+                    ((Self, S, D), CoordTensor<P, Layout<K>>),
+                >(),
+            )
+        };
+        let operands = (source.addresses(), destination.addresses());
+        let result =
+            Self::walk_with::<UNROLL_RAW, _, _, _, _, _, _, _>(operands, coordinates, visit);
+        or_panic(attempt("copy_if", || result));
+    }
+
+    #[inline(always)]
+    fn check_operands<O: SafeCopy<T>, T, A: Node, Z: SwizzleState, B: Node, Y: SwizzleState>(
+        (source, destination): RawPair<T, A, Z, B, Y>,
+    ) -> Result<(), Rule> {
+        check_runs::<SourceRun<Atom, Bits>, O, T, A, Z>(source)?;
+        check_runs::<DestinationRun<Atom, Bits>, O, T, B, Y>(destination)
+    }
+
+    /// Visits each atom's two addresses, with its index in mode 0, in mode 1 and in the others.
+    #[inline(always)]
+    fn walk<const LIMIT: usize, T, A: Node, Z: SwizzleState, B: Node, Y: SwizzleState>(
+        (source, destination): RawPair<T, A, Z, B, Y>,
+        mut visit: impl FnMut(*const T, *mut T, [usize; 3]),
+    ) -> Result<(), Rule> {
+        const {
+            let (tiled, element) = (Factor::<Bits>::VALUE, 8 * size_of::<T>());
+            or_stop_build("copy", require(tiled == element, Rule::CopyWidth { tiled, element }));
+        };
+        let trees = (source.layout.tree, destination.layout.tree);
+        let counts = copy_counts::<SourceRun<Atom, Bits>, DestinationRun<Atom, Bits>, A, B>(
+            trees.0, trees.1,
+        )?;
+        counts.each::<LIMIT>(
+            #[inline(always)]
+            |atom, row, rest| {
+                let from = address(source, [atom * SourceRun::<Atom, Bits>::VALUE, row, rest]);
+                let to =
+                    address(destination, [atom * DestinationRun::<Atom, Bits>::VALUE, row, rest]);
+                visit(from, to, [atom, row, rest]);
+            },
+        );
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn walk_with<
+        const LIMIT: usize,
+        T,
+        A: Node,
+        Z: SwizzleState,
+        B: Node,
+        Y: SwizzleState,
+        P: Point,
+        K: Node,
+    >(
+        operands: RawPair<T, A, Z, B, Y>,
+        coordinates: CoordTensor<P, Layout<K>>,
+        mut visit: impl FnMut(*const T, *mut T, P),
+    ) -> Result<(), Rule> {
+        let (source, keys) = (operands.0.layout.tree, coordinates.layout.tree);
+        let (atom, total) =
+            (source.head().size() / SourceRun::<Atom, Bits>::VALUE, keys.head().size());
+        require(Divides(atom, total), Rule::AtomDoesNotDivide { atom, total })?;
+        same_rests(source, keys)?;
+        let run = Div(total, atom);
+        Self::walk::<LIMIT, T, A, Z, B, Y>(
+            operands,
+            #[inline(always)]
+            |from, to, [atom, row, rest]| {
+                let place =
+                    seek(keys, [atom * run, row, rest], coordinates.storage.start(Unswizzled));
+                // SAFETY: the coordinate is within the shape, and a coordinate tensor holds no memory.
+                visit(from, to, unsafe { coordinates.storage.item::<Unswizzled>(place) });
+            },
+        )
+    }
+}

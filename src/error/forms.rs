@@ -1,0 +1,129 @@
+//! The one macro that writes both forms of a function: `x`, which panics, and `try_x`.
+
+use super::{LayoutError, Rule};
+
+/// Takes functions written as their short form, whose bodies give a `Result<_, Rule>`. The attribute
+/// `#[try_form(try_x)]`, after the docs, names the other form.
+///
+/// The functions of one call are all of one kind:
+///
+/// | Kind | Marked by | Where static leaves break a rule |
+/// |---|---|---|
+/// | typed | a first bound `Check<..>: Holds` | `cargo check` fails for `x`, and `cargo build` for `try_x` |
+/// | typed, with no bound | `#[at_build(a constant Result)]` | `cargo build` fails for both |
+/// | run-time rank | neither | |
+///
+/// Call it with parentheses, so that rustfmt formats the functions. A parameter or predicate takes
+/// one bound, and one that ends in `>` goes in the `where` clause.
+macro_rules! fallible {
+    // The name and `Holds` are taken as `tt`, so that errors quote the caller's line and not this one.
+    ($(
+        $(#[doc $($doc:tt)*])*
+        #[try_form($try_name:tt)]
+        pub fn $name:tt $(<$($generic:ident $($constant:ident)? $(: $kind:path)?),* $(,)?>)?
+            ($($parameters:tt)*) $(-> $output:ty)?
+        where $check:ident<$op:ty, $subject:ty, $argument:ty $(,)?>: $holds:tt, $($bounded:ty: $bound:path,)*
+        $body:block
+    )*) => {$(
+        $crate::error::fallible! {
+            @both [$(#[doc $($doc)*])*] [#[inline(always)]] [] $name $try_name
+            [$($($generic $($constant)? $(: $kind)?),*)?] ($($parameters)*) [$($output)?]
+            [$check<$op, $subject, $argument>: $holds,] [$($bounded: $bound,)*]
+            <$op as $crate::types::request::Named>::NAME,
+            [$crate::types::request::static_result::<$op, $subject, $argument>()]
+            "If run-time values break a rule. If static leaves break one, `cargo build` fails."
+            [#[inline(always)]] $body
+        }
+    )*};
+    ($(
+        $(#[doc $($doc:tt)*])*
+        #[try_form($try_name:tt)]
+        #[at_build($verdict:expr)]
+        pub fn $name:tt $(<$($generic:ident $($constant:ident)? $(: $kind:path)?),* $(,)?>)?
+            ($($parameters:tt)*) $(-> $output:ty)?
+        $(where $($bounded:ty: $bound:path,)*)?
+        $body:block
+    )*) => {$(
+        $crate::error::fallible! {
+            @both [$(#[doc $($doc)*])*] [#[inline(always)]] [] $name $try_name
+            [$($($generic $($constant)? $(: $kind)?),*)?] ($($parameters)*) [$($output)?]
+            [] [$($($bounded: $bound,)*)?] stringify!($name), [$verdict]
+            "If run-time values break a rule. If static leaves break one, `cargo build` fails."
+            [#[inline(always)]] $body
+        }
+    )*};
+    ($(
+        $(#[doc $($doc:tt)*])*
+        #[try_form($try_name:tt)]
+        pub fn $name:tt $(<$($generic:ident $(: $kind:path)?),*>)? ($($parameters:tt)*) -> $output:ty
+        $body:block
+    )*) => {$(
+        $crate::error::fallible! {
+            @both [$(#[doc $($doc)*])*] [#[inline]]
+            [#[must_use] #[allow(clippy::double_must_use, reason = "only some results are iterators")]]
+            $name $try_name [$($($generic $(: $kind)?),*)?] ($($parameters)*) [$output]
+            [] [] stringify!($name), []
+            "The [`Rule`](crate::Rule) that the arguments or the result would break."
+            [] $body
+        }
+    )*};
+    (
+        @both [$($docs:tt)*] [$($inline:tt)*] [$($short_only:tt)*] $name:tt $try_name:tt
+        [$($generics:tt)*] $parameters:tt [$($output:ty)?] [$($check:tt)*] [$($bounds:tt)*]
+        $operation:expr, [$($verdict:expr)?] $errors:literal [$($on_body:tt)*] $body:block
+    ) => {
+        $($docs)*
+        ///
+        /// # Panics
+        ///
+        #[doc = concat!("Where `", stringify!($try_name), "` returns an error.")]
+        $($inline)*
+        $($short_only)*
+        #[track_caller]
+        pub fn $name<$($generics)*> $parameters $(-> $output)?
+        where
+            $($check)*
+            $($bounds)*
+        {
+            $(const { $crate::error::or_stop_build($operation, $verdict) };)?
+            // Not through the `try_` form, which would copy a large result once more.
+            match $crate::error::run($($on_body)* move || $body) {
+                Ok(value) => value,
+                Err(rule) => $crate::error::refuse($crate::LayoutError::new($operation, rule)),
+            }
+        }
+
+        #[doc = concat!("Like `", stringify!($name), "`, but returns a refusal instead of panicking.")]
+        ///
+        /// # Errors
+        ///
+        #[doc = $errors]
+        $($inline)*
+        pub fn $try_name<$($generics)*> $parameters -> Result<($($output)?), $crate::LayoutError>
+        where
+            $($bounds)*
+        {
+            $(const { $crate::error::or_stop_build($operation, $verdict) };)?
+            $crate::error::attempt($operation, $($on_body)* move || $body)
+        }
+    };
+}
+pub(crate) use fallible;
+
+/// Gives `?` in `body` its meaning.
+#[inline(always)]
+pub fn run<T>(body: impl FnOnce() -> Result<T, Rule>) -> Result<T, Rule> {
+    body()
+}
+
+/// Runs `body`, and puts the name of the user's call on its refusal.
+#[inline(always)]
+pub fn attempt<T>(
+    operation: &'static str,
+    body: impl FnOnce() -> Result<T, Rule>,
+) -> Result<T, LayoutError> {
+    match body() {
+        Ok(value) => Ok(value),
+        Err(rule) => Err(LayoutError::new(operation, rule)),
+    }
+}

@@ -1,0 +1,163 @@
+//! Coalescing, as far as static leaves prove it.
+//!
+//! ```text
+//! for each leaf, right to left:
+//!     drop it if its extent is 1
+//!     merge it into the next if that continues it, and no static extent would become dynamic
+//! ```
+
+use crate::{
+    error::Rule,
+    ops::op,
+    types::{
+        number::{
+            And, Binary, False, If, IsOne, IsTrivial, IsZero, Magnitude, Min, Mul, Nat, Not, One,
+            Or, SameStep, Step, Times, True, Truth,
+        },
+        request::{Operation, Tiler, stays_inside},
+        tree::{
+            ByMode, ChoosesTree, Cons, Cursor, Folded, Guide, Head, IfNode, IsEmpty, IsStatic,
+            JudgedByMode, Leaf, LeafFold, LeafMap, Mapped, ModeOperation, Node, Rank, Size,
+            StrideOf, Tail, TilerFits, Unwrapped, folded, leaf_map, mapped, unwrapped,
+            wildcard_keeps_mode,
+        },
+        verdict::Pass,
+    },
+};
+use core::marker::PhantomData;
+
+/// The coalesced leaves, as a flat tuple.
+pub type CoalescedLeaves<A> = Folded<A, Merge<False>>;
+pub type Coalesced<A> = Unwrapped<CoalescedLeaves<A>>;
+/// The coalesced leaves with the function past the size kept too: the last leaf always stays.
+pub type OpenLeaves<A> = Folded<A, Merge<True>>;
+/// The number of leaves before the last one.
+pub type InnerCount<Leaves> = <Rank<Leaves> as Binary>::Previous;
+pub type Filtered<A> = Coalesced<Mapped<A, DropBroadcast>>;
+/// The leaves whose extent is not a static 1, as a flat tuple.
+pub type WithoutUnits<A> = Folded<A, DropUnits>;
+
+#[inline(always)]
+pub fn coalesced_leaves<A: Node>(layout: A) -> CoalescedLeaves<A> {
+    folded::<Merge<False>, A>(layout)
+}
+
+#[inline(always)]
+pub fn coalesced<A: Node>(layout: A) -> Coalesced<A> {
+    unwrapped(coalesced_leaves(layout))
+}
+
+#[inline(always)]
+pub fn open_leaves<A: Node>(layout: A) -> OpenLeaves<A> {
+    folded::<Merge<True>, A>(layout)
+}
+
+#[inline(always)]
+pub fn filtered<A: Node>(layout: A) -> Filtered<A> {
+    coalesced(mapped(layout, DropBroadcast))
+}
+
+#[inline(always)]
+pub fn without_units<A: Node>(layout: A) -> WithoutUnits<A> {
+    folded::<DropUnits, A>(layout)
+}
+
+/// Whether the leaf `Next` starts where `E:D` ends.
+pub type Continues<E, D, Next> = SameStep<Times<D, E>, StrideOf<Next>>;
+
+/// An open list splits indices, for which an extent of 0 counts as 1.
+type Drops<Open, E, Later> =
+    Or<And<Open, And<Not<IsEmpty<Later>>, IsTrivial<E>>>, And<Not<Open>, IsOne<E>>>;
+type Merges<Open, E, D, Later> = And<
+    And<Not<IsEmpty<Later>>, <E as Nat>::IsStatic>,
+    And<
+        Or<<Size<Head<Later>> as Nat>::IsStatic, And<Open, IsEmpty<Tail<Later>>>>,
+        Continues<E, D, Head<Later>>,
+    >,
+>;
+
+pub struct Merge<Open>(PhantomData<Open>);
+
+impl<Open: Truth> LeafFold for Merge<Open> {
+    type Out<E: Nat, D: Step, Later: Node> = IfNode<
+        Drops<Open, E, Later>,
+        Later,
+        IfNode<
+            Merges<Open, E, D, Later>,
+            Cons<Leaf<Mul<E, Size<Head<Later>>>, D>, Tail<Later>>,
+            Cons<Leaf<E, D>, Later>,
+        >,
+    >;
+
+    #[inline(always)]
+    fn step<E: Nat, D: Step, Later: Node>(
+        leaf: Leaf<E, D>,
+        later: Later,
+    ) -> Self::Out<E, D, Later> {
+        let merged = Leaf::new(leaf.size().wrapping_mul(later.head().size()), leaf.stride());
+        let kept =
+            Merges::<Open, E, D, Later>::if_node(Cons(merged, later.tail()), Cons(leaf, later));
+        Drops::<Open, E, Later>::if_node(later, kept)
+    }
+}
+
+pub enum DropUnits {}
+
+impl LeafFold for DropUnits {
+    type Out<E: Nat, D: Step, Later: Node> = IfNode<IsOne<E>, Later, Cons<Leaf<E, D>, Later>>;
+
+    #[inline(always)]
+    fn step<E: Nat, D: Step, Later: Node>(
+        leaf: Leaf<E, D>,
+        later: Later,
+    ) -> Self::Out<E, D, Later> {
+        IsOne::<E>::if_node(later, Cons(leaf, later))
+    }
+}
+
+/// Gives extent 1 to each leaf of stride 0, unless it has extent 0.
+#[derive(Clone, Copy)]
+pub struct DropBroadcast;
+
+leaf_map!([] DropBroadcast, |_, leaf| -> Leaf<If<IsZero<Magnitude<D>>, Min<E, One>, E>, D> {
+    Leaf::new(If(leaf.stride() == 0, Min(leaf.size(), 1), leaf.size()), leaf.stride())
+});
+
+/// An operation that simplifies each mode which its profile names.
+macro_rules! by_profile {
+    ($op:ty, $result:ident, $function:ident) => {
+        impl ModeOperation for $op {
+            wildcard_keeps_mode!();
+
+            type KeepsRest = True;
+            type Fits<A: Node, N: Binary> = TilerFits<A, N>;
+            type Out<A: Node, T: Node> = $result<A>;
+            type Verdict<A: Node, T: Node> = Pass;
+
+            #[inline(always)]
+            fn apply<A: Node, T: Node, Confined: Truth>(mode: A, _: T) -> Result<$result<A>, Rule> {
+                Ok($function(mode))
+            }
+        }
+
+        impl<P: Tiler> Operation<P> for $op {
+            stays_inside!(P);
+
+            type Shortcut<A: Node> = IsStatic<A>;
+            type Output<A: Node> = ByMode<P::Guide, Self, A>;
+            type Verdict<A: Node, Confined: Truth> = JudgedByMode<P::Guide, Self, A>;
+
+            #[inline(always)]
+            fn run<A: Node, Confined: Truth>(
+                layout: A,
+                profile: P,
+                _: &mut impl Cursor,
+            ) -> Result<Self::Output<A>, Rule> {
+                profile.guide().apply::<Self, A, Confined>(layout)
+            }
+        }
+    };
+}
+
+by_profile!(op::coalesce_by, Coalesced, coalesced);
+by_profile!(op::filter_by, Filtered, filtered);

@@ -1,0 +1,212 @@
+//! What static leaves say of a composition, in the order in which `values.rs` checks it.
+//!
+//! ```text
+//! refuse if one stride of B addresses a mode of A, and another a part of that mode
+//! for each axis of B, with the mode of A that it names:
+//!     fast check: if every leaf of B provably cuts every leaf of the mode evenly, pass
+//!     full check: at each boundary of the mode
+//!         each leaf of B must stay below it, step over it or be cut evenly by it
+//!         unless run-time values could merge the two sides, B's leaves must not add up to it
+//! ```
+//!
+//! The fast check only ever proves success. If it fails, the full check runs and names the rule.
+
+use super::formulas::{
+    ExtentAfter, Piece, ReachBelow, Room, ShapeRule, StaysBelow, StrideAfter, StrideRule,
+};
+use crate::{
+    ops::{
+        coalesce::types::{Continues, InnerCount, OpenLeaves},
+        support::{
+            axes::{AxisCheck, OnEachAxis},
+            sort::Keyed,
+        },
+    },
+    types::{
+        number::{
+            And, Backward, CountIf, Divides, Equal, False, Forward, If, IsNegative, IsOne, IsZero,
+            Least, Less, Magnitude, Max, Moves, Mul, Nat, Not, One, OneDividesOther, Or, Proven,
+            SameAxis, Step, True, Truth,
+        },
+        tree::{
+            Checked, Cons, Flat, Folded, Head, IfNode, IsEmpty, IsScalar, Leaf, LeafCheck,
+            LeafFold, LeafTerm, Nil, Node, Size, Sum, Tail, Taken,
+        },
+        verdict::{Both, Judge, Need, Verdict, When, rule},
+    },
+};
+use core::marker::PhantomData;
+
+/// What static leaves say of `A` composed with `B`.
+pub type Composable<A, B> =
+    Both<Checked<IfNode<IsScalar<B>, Nil, Flat<B>>, AxesAreApart>, OnEachAxis<AtBoundaries, A, B>>;
+
+pub enum AxesAreApart {}
+
+impl LeafCheck for AxesAreApart {
+    type Verdict<E: Nat, D: Step, Later: Node> =
+        When<Moves<E, Magnitude<D>>, Need<IsZero<Sum<Later, SharesPartOf<D>>>, rule::MixedBasis>>;
+    type Next<E: Nat, D: Step> = Self;
+}
+
+pub struct SharesPartOf<Other>(PhantomData<Other>);
+
+impl<Other: Step> LeafTerm for SharesPartOf<Other> {
+    type Term<E: Nat, D: Step> = CountIf<
+        And<
+            And<Moves<E, Magnitude<D>>, Not<SameAxis<D, Other>>>,
+            Or<D::Encloses<Other>, Other::Encloses<D>>,
+        >,
+    >;
+}
+
+pub enum AtBoundaries {}
+
+impl AxisCheck for AtBoundaries {
+    type Verdict<Mode: Node, Right: Node> = <Both<
+        Checked<Right, SurelyForward>,
+        Checked<InnerLeaves<Mode>, SurelyCuts<Right>>,
+    > as Verdict>::OrAsk<AtEachBoundary<Mode, Right>>;
+}
+
+type InnerLeaves<Mode> = Taken<OpenLeaves<Mode>, InnerCount<OpenLeaves<Mode>>>;
+/// Fails unless `Condition` is proven. Only the fast check uses it, so its rule is never shown.
+type Surely<Condition> = Need<Proven<Condition>, rule::NotStatic>;
+
+pub enum SurelyForward {}
+
+impl LeafCheck for SurelyForward {
+    type Verdict<E: Nat, D: Step, Later: Node> = Surely<Not<IsNegative<D>>>;
+    type Next<E: Nat, D: Step> = Self;
+}
+
+/// A quick proof that what remains of the right-hand leaves cuts each left-hand leaf evenly, without
+/// carry. It follows the walk that builds the result, so the compiler has done its divisions already.
+pub struct SurelyCuts<Remaining>(PhantomData<Remaining>);
+
+impl<Remaining: Node> LeafCheck for SurelyCuts<Remaining> {
+    type Verdict<E: Nat, D: Step, Later: Node> =
+        Both<Checked<Remaining, MeetsMode<E>>, Surely<Less<Sum<Remaining, MeetsMode<E>>, E>>>;
+    type Next<E: Nat, D: Step> = SurelyCuts<Folded<Remaining, MeetsMode<E>>>;
+}
+
+/// A right-hand leaf in a mode of size `S`: whether it fits, how far it reaches, and what is left.
+pub struct MeetsMode<S>(PhantomData<S>);
+
+impl<S: Nat> LeafCheck for MeetsMode<S> {
+    type Verdict<E: Nat, D: Step, Later: Node> = Surely<
+        Or<
+            Equal<Piece<S, E, Magnitude<D>>, E>,
+            And<OneDividesOther<Magnitude<D>, S>, Divides<Piece<S, E, Magnitude<D>>, E>>,
+        >,
+    >;
+    type Next<E: Nat, D: Step> = Self;
+}
+
+impl<S: Nat> LeafTerm for MeetsMode<S> {
+    type Term<E: Nat, D: Step> = ReachBelow<S, E, Magnitude<D>>;
+}
+
+type LeftOver<S, E, D> = Keyed<ExtentAfter<S, E, Magnitude<D>>, StrideAfter<S, Magnitude<D>>>;
+
+impl<S: Nat> LeafFold for MeetsMode<S> {
+    type Out<E: Nat, D: Step, Later: Node> =
+        IfNode<IsOne<Size<LeftOver<S, E, D>>>, Later, Cons<LeftOver<S, E, D>, Later>>;
+
+    /// Only the type is used.
+    fn step<E: Nat, D: Step, Later: Node>(_: Leaf<E, D>, _: Later) -> Self::Out<E, D, Later> {
+        Node::BLANK
+    }
+}
+
+/// The rules in full, which name the numbers at fault.
+pub struct AtEachBoundary<Mode, Right>(PhantomData<(Mode, Right)>);
+
+impl<Mode: Node, Right: Node> Judge for AtEachBoundary<Mode, Right> {
+    type Verdict = Checked<InnerLeaves<Mode>, AtBoundary<One, Tail<OpenLeaves<Mode>>, Right>>;
+}
+
+/// Checks `Right` where each left-hand leaf ends. Earlier leaves have the size `Start`, and the
+/// later ones are `Following`.
+pub struct AtBoundary<Start, Following, Right>(PhantomData<(Start, Following, Right)>);
+
+/// Whether the leaf `E:D` stays apart from the next, whatever the run-time values are.
+type CannotMerge<E, D, Following> = And<
+    Or<<Size<Head<Following>> as Nat>::IsStatic, IsEmpty<Tail<Following>>>,
+    Not<Continues<E, D, Head<Following>>>,
+>;
+
+impl<Start: Nat, Following: Node, Right: Node> LeafCheck for AtBoundary<Start, Following, Right> {
+    type Verdict<E: Nat, D: Step, Later: Node> = Both<
+        Checked<Right, CrossesEvenly<Mul<Start, E>>>,
+        When<CannotMerge<E, D, Following>, NoCarry<Mul<Start, E>, Right>>,
+    >;
+    type Next<E: Nat, D: Step> = AtBoundary<Mul<Start, E>, Tail<Following>, Right>;
+}
+
+pub struct CrossesEvenly<Boundary>(PhantomData<Boundary>);
+
+impl<Boundary: Nat> LeafCheck for CrossesEvenly<Boundary> {
+    type Verdict<E: Nat, D: Step, Later: Node> = Both<
+        Need<
+            StrideRule<Boundary, E, Magnitude<D>>,
+            rule::StrideDivisibility,
+            Magnitude<D>,
+            Boundary,
+        >,
+        Need<
+            ShapeRule<Boundary, E, Magnitude<D>>,
+            rule::ShapeDivisibility,
+            E,
+            Room<Boundary, Magnitude<D>>,
+        >,
+    >;
+    type Next<E: Nat, D: Step> = Self;
+}
+
+/// `Right` if one of its leaves surely steps backward, else nothing: most layouts skip those sums.
+type IfBackward<Right> = IfNode<IsZero<Sum<Right, StepsToward<True>>>, Nil, Right>;
+type JointReach<Boundary, Right> = Max<
+    Sum<Right, StaticReach<Boundary, False>>,
+    Sum<IfBackward<Right>, StaticReach<Boundary, True>>,
+>;
+type NoCarry<Boundary, Right> = Both<
+    Need<
+        Less<JointReach<Boundary, Right>, Boundary>,
+        rule::Carry,
+        JointReach<Boundary, Right>,
+        Boundary,
+    >,
+    Need<
+        Or<
+            Or<
+                IsZero<Sum<IfBackward<Right>, StepsToward<False>>>,
+                IsZero<JointReach<Boundary, Right>>,
+            >,
+            IsZero<Sum<IfBackward<Right>, Crosses<Boundary>>>,
+        >,
+        rule::MixedSigns,
+        Boundary,
+    >,
+>;
+
+/// The size of the stride `D` if it points the given way, else 0.
+type Toward<D, IsBackward> = If<IsBackward, Backward<D>, Forward<D>>;
+
+pub struct StepsToward<IsBackward>(PhantomData<IsBackward>);
+
+impl<IsBackward: Truth> LeafTerm for StepsToward<IsBackward> {
+    type Term<E: Nat, D: Step> = CountIf<Moves<E, Toward<D, IsBackward>>>;
+}
+
+pub struct StaticReach<Boundary, IsBackward>(PhantomData<(Boundary, IsBackward)>);
+
+impl<Boundary: Nat, IsBackward: Truth> LeafTerm for StaticReach<Boundary, IsBackward> {
+    type Term<E: Nat, D: Step> = Least<ReachBelow<Boundary, E, Toward<D, IsBackward>>>;
+}
+
+pub struct Crosses<Boundary>(PhantomData<Boundary>);
+
+impl<Boundary: Nat> LeafTerm for Crosses<Boundary> {
+    type Term<E: Nat, D: Step> = CountIf<Not<StaysBelow<Boundary, E, Magnitude<D>>>>;
+}

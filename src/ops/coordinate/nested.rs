@@ -1,0 +1,78 @@
+//! Coordinates on trees of run-time rank.
+
+use crate::{
+    error::{Rule, require},
+    value::{
+        LeafValue,
+        nested::{Branch, Entry, Token, TokenTree},
+    },
+};
+
+/// What a walk down a coordinate accepts.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Accept {
+    /// Each index is below the size of its mode.
+    InRange,
+    /// The last leaf of a mode absorbs an index past its size, and `f(-i) = -f(i)`.
+    AnyIndex,
+    /// That, and wildcards, which count as 0.
+    Wildcards,
+}
+
+/// Visits the leaves of `layout` that `coordinate` fixes, each with its digit.
+pub fn visit_digits(
+    layout: Branch<'_, LeafValue>,
+    coordinate: Branch<'_, Entry>,
+    accept: Accept,
+    visit: &mut impl FnMut(LeafValue, i128) -> Result<(), Rule>,
+) -> Result<(), Rule> {
+    match coordinate.first_token() {
+        Token::Wildcard => {
+            require(accept == Accept::Wildcards, Rule::Wildcard {})?;
+            layout.leaves.iter().try_for_each(|&leaf| visit(leaf, 0))
+        }
+        Token::Leaf => {
+            let entry = coordinate.leaves[0];
+            if accept == Accept::InRange {
+                let (index, extent) = (entry.extent()?, layout.size());
+                require(index < extent, Rule::OutOfRange { index, extent })?;
+            }
+            let (mut index, sign) = (entry.magnitude()?, entry.value.signum());
+            let Some((&last, inner)) = layout.leaves.split_last() else { return Ok(()) };
+            for &leaf in inner {
+                let extent = leaf.extent.max(1);
+                visit(leaf, (index % extent) as i128 * sign)?;
+                index /= extent;
+            }
+            visit(last, index as i128 * sign)
+        }
+        _ => {
+            check_tuple_fits(coordinate, layout)?;
+            let mut pairs = layout.modes().zip(coordinate.modes());
+            pairs.try_for_each(|(mode, part)| visit_digits(mode, part, accept, visit))
+        }
+    }
+}
+
+/// Passes if `tuple` has one entry for each mode of `layout`.
+pub fn check_tuple_fits(
+    tuple: Branch<'_, Entry>,
+    layout: Branch<'_, LeafValue>,
+) -> Result<(), Rule> {
+    let (coordinate, rank) = (tuple.rank(), layout.rank());
+    require(layout.is_tuple(), Rule::CoordinateTooDeep { coordinate })?;
+    require(coordinate == rank, Rule::CoordinateRank { coordinate, rank })
+}
+
+/// Writes the modes of `layout` under the wildcards of a coordinate that is known to fit it.
+pub fn write_kept(
+    layout: Branch<'_, LeafValue>,
+    coordinate: Branch<'_, Entry>,
+    out: &mut TokenTree<LeafValue>,
+) {
+    if coordinate.first_token() == Token::Wildcard {
+        out.push_branch(layout);
+    } else if coordinate.is_tuple() {
+        layout.modes().zip(coordinate.modes()).for_each(|(mode, part)| write_kept(mode, part, out));
+    }
+}

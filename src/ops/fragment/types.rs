@@ -1,0 +1,73 @@
+//! Fragment layouts on typed trees.
+
+use crate::{
+    error::Rule,
+    ops::{
+        compact::types::{InStrideOrder, in_stride_order},
+        op,
+        support::measure::{ExtentsOnly, WithStride},
+    },
+    types::{
+        number::{
+            Add, And, Divides, If, IsStaticStep, Least, Magnitude, Nat, One, Proven, Step, Truth,
+            Zero,
+        },
+        request::{Derived, Operation, never_confined},
+        tree::{
+            ChoosesTree, Cons, Cursor, Head, IfNode, IsEmpty, IsStatic, Leaf, LeafMap, LeafTerm,
+            Mapped, Node, Sum, SwizzleState, Tail, leaf_map, mapped,
+        },
+        verdict::Pass,
+    },
+};
+use core::marker::PhantomData;
+
+/// Replaces each stride by its place in the order; `Last` exceeds every other.
+#[derive(Clone, Copy)]
+pub struct OrderKey<Period, Last>(PhantomData<(Period, Last)>);
+
+type IsOrdered<D, Period> =
+    Proven<And<And<IsStaticStep<D>, <D as Step>::IsScalar>, Divides<Period, Magnitude<D>>>>;
+type Key<D, Period, Last> = Least<If<IsOrdered<D, Period>, Add<Magnitude<D>, One>, Last>>;
+
+leaf_map!([Period: Nat, Last: Nat] OrderKey<Period, Last>, |_, leaf| -> Leaf<E, Key<D, Period, Last>> {
+    Leaf::new(leaf.size(), Key::<D, Period, Last>::SIGNED)
+});
+
+pub enum StaticStride {}
+
+impl LeafTerm for StaticStride {
+    type Term<E: Nat, D: Step> = Least<Magnitude<D>>;
+}
+
+type Keys<A, Z> = OrderKey<<Z as SwizzleState>::Period, Add<Sum<A, StaticStride>, typenum::U2>>;
+type WithOrderKeys<A, Z> = IfNode<
+    IsEmpty<Tail<A>>,
+    Mapped<A, WithStride<Zero>>,
+    Cons<Mapped<Head<A>, WithStride<Zero>>, Mapped<Tail<A>, Keys<A, Z>>>,
+>;
+
+/// The argument is the swizzle.
+impl<Z: SwizzleState> Operation<Z> for op::fragment_like {
+    never_confined!(Z);
+
+    type Shortcut<A: Node> = IsStatic<Mapped<A, ExtentsOnly>>;
+    type Output<A: Node> = InStrideOrder<WithOrderKeys<A, Z>>;
+    type Verdict<A: Node, Confined: Truth> = Pass;
+
+    #[inline(always)]
+    fn run<A: Node, Confined: Truth>(
+        layout: A,
+        _: Z,
+        _: &mut impl Cursor,
+    ) -> Result<Self::Output<A>, Rule> {
+        let first = WithStride::<Zero>(Node::BLANK);
+        let several =
+            Cons(mapped(layout.head(), first), mapped(layout.tail(), OrderKey(PhantomData)));
+        let keyed: WithOrderKeys<A, Z> =
+            IsEmpty::<Tail<A>>::if_node(mapped(layout, first), several);
+        Ok(in_stride_order(keyed))
+    }
+}
+
+pub type FragmentLike<A, Z> = Derived<A, op::fragment_like, Z>;

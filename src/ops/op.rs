@@ -1,0 +1,60 @@
+//! One type for each fallible operation, named as its method is, for [`Check`](crate::Check) and
+//! [`Output`](crate::Output).
+
+#![allow(non_camel_case_types, reason = "errors print the type's name as the operation's")]
+
+use crate::types::{
+    number::Truth,
+    request::{Derived, Judged, Named, Operation, Request},
+    tree::{Moved, Node, SwizzleState},
+};
+
+macro_rules! names {
+    ($($name:ident)*) => {$(
+        #[doc = concat!("Stands for `", stringify!($name), "`.")]
+        #[derive(Debug)]
+        pub enum $name {}
+
+        impl Named for $name {
+            const NAME: &'static str = stringify!($name);
+        }
+    )*};
+}
+
+/// Operations whose request is their `Operation` impl, and which turn a swizzle `Z` into `$swizzle`.
+macro_rules! derivations {
+    ($swizzle:ty; $($name:ident)*) => {$(
+        names!($name);
+
+        impl<X> Request<X> for $name
+        where
+            Self: Operation<X>,
+        {
+            type Verdict<A: Node, Z: SwizzleState, Confined: Truth> = Judged<A, Self, X, Confined>;
+            type Tree<A: Node> = Derived<A, Self, X>;
+            type Swizzle<Z: SwizzleState> = $swizzle;
+        }
+    )*};
+}
+
+derivations!(Z;
+    make_layout column_major row_major ordered shape_div ceil_div idx2crd
+    mode mode_at select transpose take group append prepend replace
+    coalesce_by filter_by compose complement right_inverse left_inverse
+    logical_divide zipped_divide tiled_divide flat_divide
+    logical_product zipped_product tiled_product flat_product blocked_product raked_product
+    tile_to_shape tile_to_shape_ordered
+    fragment_like masked partitions
+);
+
+derivations!(Moved<Z>; slice local_tile local_tile_projected local_partition local_partition_projected domain_offset);
+
+// These have a `Request` impl of their own.
+names!(tiles slices identity_tensor vectorized at coord_at narrow crd2idx identity join slice_and_offset max_common_vector swizzled upcast downcast);
+
+// Atoms. Their impls are in `atom`.
+names!(
+    make_tiled_mma with_permutation make_tiled_copy for_a for_b for_c smem_layout
+    thread_values_a thread_values_b thread_values_c thread_values_s thread_values_d
+    partition_a partition_b partition_c partition_s partition_d retile copy copy_if gemm
+);

@@ -1,0 +1,217 @@
+//! Recasts on typed trees.
+//!
+//! ```text
+//! upcast: for each leaf
+//!     if it steps within a wider element: divide its extent by the steps that fit in one; stride 1
+//!     else: divide its stride by the factor
+//! downcast: choose the last of the longest leaves of stride 1
+//!     multiply its extent by the factor, and every other leaf's stride
+//! ```
+//!
+//! If a layout has a static stride of 1, its run-time strides are assumed to step over whole
+//! elements, so that static extents stay static. Values that say otherwise need a `DynLayout`.
+
+use super::{
+    formulas::UpcastExtent,
+    values::{check_upcast, unit_leaf, upcast_leaf},
+    verdict::{Downcastable, Upcastable},
+};
+use crate::{
+    error::{Rule, require},
+    ops::{op, support::measure::size_of_tree},
+    types::{
+        number::{
+            Add, And, AsStep, CeilDiv, CountIf, Equal, False, If, IfStep, IsOne, IsStaticStep,
+            IsZero, Less, Magnitude, Mul, Nat, Not, One, Or, Proven, SameStep, SignedLike, Step,
+            StrictAnd, Times, True, Truth, Zero, saturating_signed,
+        },
+        request::{Derived, Judged, Operation, Request, Shape, ShapeTree, never_confined},
+        tree::{
+            Cursor, IsStatic, Leaf, LeafInContext, LeafMap, LeafTerm, Mapped, MappedInContext,
+            Node, Number, Size, Sum, SwizzleState, Twos, leaf_map, mapped, mapped_in_context,
+        },
+        verdict::{AllThree, Both},
+    },
+    value::{LeafValue, check_fits},
+};
+use core::marker::PhantomData;
+
+pub type IsUnit<D> = SameStep<D, One>;
+type HasStaticUnit<A> = Not<IsZero<Sum<A, StaticUnits>>>;
+pub type Factor<F> = Size<ShapeTree<F>>;
+
+pub enum StaticUnits {}
+
+impl LeafTerm for StaticUnits {
+    type Term<E: Nat, D: Step> = CountIf<And<IsUnit<D>, Not<Proven<IsOne<E>>>>>;
+}
+
+/// Whether the stride `D` is taken to step over whole elements.
+type Trusted<D, HasUnit> = And<HasUnit, Not<IsStaticStep<D>>>;
+
+pub struct JoinElements<F: Nat, HasUnit>(Number<F>, PhantomData<HasUnit>);
+
+impl<F: Nat, HasUnit> Clone for JoinElements<F, HasUnit> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<F: Nat, HasUnit> Copy for JoinElements<F, HasUnit> {}
+
+type WidenedLeaf<F, HasUnit, E, D> = Leaf<
+    If<Trusted<D, HasUnit>, E, UpcastExtent<F, E, Magnitude<D>>>,
+    SignedLike<AsStep<CeilDiv<Magnitude<D>, F>>, D>,
+>;
+
+leaf_map!([F: Nat, HasUnit: Truth] JoinElements<F, HasUnit>, |Self(factor, _), leaf| -> WidenedLeaf<F, HasUnit, E, D> {
+    let wide = upcast_leaf(LeafValue::new(leaf.size(), leaf.stride()), factor.size());
+    Leaf::new(If(Trusted::<D, HasUnit>::PROVEN, leaf.size(), wide.extent), wide.stride)
+});
+pub type Upcast<A, F> = Mapped<A, JoinElements<F, HasStaticUnit<A>>>;
+
+#[inline(always)]
+pub fn upcast<A: Node, F: Nat>(layout: A, factor: Number<F>) -> Result<Upcast<A, F>, Rule> {
+    check_upcast(&layout, factor.size())?;
+    let (wide, mut size) = (mapped(layout, JoinElements(factor, PhantomData)), 1usize);
+    layout.each(
+        #[inline(always)]
+        |mode| size *= upcast_leaf(mode, factor.size()).extent,
+    );
+    require(wide.size() == size, Rule::NeedsDynLayout {}).map(|()| wide)
+}
+
+/// Widens the last of the longest leaves of stride 1, and scales all other strides.
+pub struct SplitElements<F: Nat, HasUnit>(Number<F>, usize, PhantomData<HasUnit>);
+
+impl<F: Nat, HasUnit> Clone for SplitElements<F, HasUnit> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<F: Nat, HasUnit> Copy for SplitElements<F, HasUnit> {}
+
+type Candidate<D, HasUnit> = And<IsUnit<D>, Not<Trusted<D, HasUnit>>>;
+type Chosen<HasUnit, E, D, Earlier, Later> = And<
+    Candidate<D, HasUnit>,
+    IsZero<Add<Sum<Earlier, Rivals<HasUnit, E, False>>, Sum<Later, Rivals<HasUnit, E, True>>>>,
+>;
+
+pub struct Rivals<HasUnit, Extent, WinsTies>(PhantomData<(HasUnit, Extent, WinsTies)>);
+
+impl<HasUnit: Truth, Extent: Nat, WinsTies: Truth> LeafTerm for Rivals<HasUnit, Extent, WinsTies> {
+    type Term<E: Nat, D: Step> = If<
+        And<Candidate<D, HasUnit>, Or<Less<Extent, E>, And<WinsTies, Equal<Extent, E>>>>,
+        One,
+        Zero,
+    >;
+}
+
+type NarrowedLeaf<F, IsChosen, E, D> =
+    Leaf<If<IsChosen, Mul<E, F>, E>, IfStep<IsChosen, One, Times<D, If<IsChosen, One, F>>>>;
+
+impl<F: Nat, HasUnit: Truth> LeafInContext for SplitElements<F, HasUnit> {
+    type Out<E: Nat, D: Step, Earlier: Node, Later: Node> =
+        NarrowedLeaf<F, Chosen<HasUnit, E, D, Earlier, Later>, E, D>;
+
+    #[inline(always)]
+    fn step<E: Nat, D: Step, Earlier: Node, Later: Node>(
+        self,
+        leaf: Leaf<E, D>,
+        _: Earlier,
+        _: Later,
+    ) -> Self::Out<E, D, Earlier, Later> {
+        let Self(factor, chosen, _) = self;
+        if Earlier::LEAF_COUNT == chosen {
+            Leaf::new(Mul(leaf.size(), factor.size()), 1)
+        } else {
+            Leaf::new(leaf.size(), leaf.stride().saturating_mul(saturating_signed(factor.size())))
+        }
+    }
+}
+
+/// Hides the strides that are trusted not to be 1.
+pub struct OnlyCandidates<HasUnit>(PhantomData<HasUnit>);
+
+impl<HasUnit> Clone for OnlyCandidates<HasUnit> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<HasUnit> Copy for OnlyCandidates<HasUnit> {}
+
+leaf_map!([HasUnit: Truth] OnlyCandidates<HasUnit>, |_, leaf| -> Leaf<E, isize> {
+    Leaf::new(leaf.size(), if Trusted::<D, HasUnit>::PROVEN { 0 } else { leaf.stride() })
+});
+
+pub type Downcast<A, F> = MappedInContext<A, SplitElements<F, HasStaticUnit<A>>>;
+
+/// The result, and whether it widened the leaf that the rule on values picks.
+#[inline(always)]
+pub fn downcast<A: Node, F: Nat>(
+    layout: A,
+    factor: Number<F>,
+) -> Result<(Downcast<A, F>, bool), Rule> {
+    require(factor.size() > 0, Rule::ZeroDivisor {})?;
+    let chosen = unit_leaf(&mapped(layout, OnlyCandidates::<HasStaticUnit<A>>(PhantomData)))?;
+    let narrow = mapped_in_context(layout, SplitElements(factor, chosen, PhantomData));
+    check_fits(&narrow)?;
+    Ok((narrow, unit_leaf(&layout) == Ok(chosen)))
+}
+
+impl<F: Shape> Operation<F> for op::upcast {
+    never_confined!(F);
+
+    type Shortcut<A: Node> = StrictAnd<IsStatic<A>, IsStatic<F::ShapeTree>>;
+    type Output<A: Node> = Upcast<A, Factor<F>>;
+    type Verdict<A: Node, Confined: Truth> = Upcastable<A, Factor<F>>;
+
+    #[inline(always)]
+    fn run<A: Node, Confined: Truth>(
+        layout: A,
+        factor: F,
+        _: &mut impl Cursor,
+    ) -> Result<Self::Output<A>, Rule> {
+        upcast(layout, size_of_tree(factor.shape_tree()))
+    }
+}
+
+impl<F: Shape> Operation<F> for op::downcast {
+    never_confined!(F);
+
+    type Shortcut<A: Node> = StrictAnd<IsStatic<A>, IsStatic<F::ShapeTree>>;
+    type Output<A: Node> = Downcast<A, Factor<F>>;
+    type Verdict<A: Node, Confined: Truth> = Downcastable<A, Factor<F>>;
+
+    #[inline(always)]
+    fn run<A: Node, Confined: Truth>(
+        layout: A,
+        factor: F,
+        _: &mut impl Cursor,
+    ) -> Result<Self::Output<A>, Rule> {
+        let (narrow, is_canonical) = downcast(layout, size_of_tree(factor.shape_tree()))?;
+        require(is_canonical, Rule::NeedsDynLayout {}).map(|()| narrow)
+    }
+}
+
+pub type Coarser<Z, F> = <Z as SwizzleState>::Rebased<Twos<F>, Zero>;
+pub type Finer<Z, F> = <Z as SwizzleState>::Rebased<Zero, Twos<F>>;
+
+impl<F: Shape> Request<F> for op::upcast {
+    type Verdict<A: Node, Z: SwizzleState, Confined: Truth> =
+        Both<Judged<A, Self, F>, Z::KeepsGroups<Factor<F>>>;
+    type Tree<A: Node> = Derived<A, Self, F>;
+    type Swizzle<Z: SwizzleState> = Coarser<Z, Factor<F>>;
+}
+
+impl<F: Shape> Request<F> for op::downcast {
+    type Verdict<A: Node, Z: SwizzleState, Confined: Truth> = AllThree<
+        Judged<A, Self, F>,
+        Z::SplitsInto<Factor<F>>,
+        <Finer<Z, Factor<F>> as SwizzleState>::Validity,
+    >;
+    type Tree<A: Node> = Derived<A, Self, F>;
+    type Swizzle<Z: SwizzleState> = Finer<Z, Factor<F>>;
+}

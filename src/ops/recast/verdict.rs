@@ -1,0 +1,56 @@
+//! What static leaves say of a recast.
+
+use super::{
+    formulas::{StepsWithin, UpcastRule},
+    types::IsUnit,
+};
+use crate::{
+    ops::{compose::formulas::ReachBelow, support::signs::IntegerStrides},
+    types::{
+        number::{
+            Add, Backward, Forward, If, IsTrivial, IsZero, Least, Less, Magnitude, Nat, Not, One,
+            Or, Step, Zero,
+        },
+        tree::{Checked, Flat, IsEmpty, LeafCheck, LeafTerm, Node, Sum},
+        verdict::{AllThree, Both, Need, When, rule},
+    },
+};
+use core::marker::PhantomData;
+
+/// The rules of each leaf. Those before it reach `Reached` inside one element.
+pub struct Widens<F, Reached>(PhantomData<(F, Reached)>);
+
+type ReachedAfter<F, Reached, E, D> =
+    Add<Reached, Least<If<StepsWithin<F, Forward<D>>, ReachBelow<F, E, Forward<D>>, Zero>>>;
+
+impl<F: Nat, Reached: Nat> LeafCheck for Widens<F, Reached> {
+    type Verdict<E: Nat, D: Step, Later: Node> = AllThree<
+        Need<UpcastRule<F, E, Magnitude<D>>, rule::UpcastStride, Magnitude<D>, F>,
+        Need<
+            Or<IsTrivial<E>, Not<StepsWithin<F, Backward<D>>>>,
+            rule::NegativeStride,
+            Magnitude<D>,
+        >,
+        When<
+            IsEmpty<Later>,
+            Need<
+                Less<ReachedAfter<F, Reached, E, D>, F>,
+                rule::UpcastCarry,
+                ReachedAfter<F, Reached, E, D>,
+                F,
+            >,
+        >,
+    >;
+    type Next<E: Nat, D: Step> = Widens<F, ReachedAfter<F, Reached, E, D>>;
+}
+
+type Recastable<A, F> = Both<IntegerStrides<A>, Need<Not<IsZero<F>>, rule::ZeroDivisor>>;
+pub type Upcastable<A, F> = Both<Recastable<A, F>, Checked<Flat<A>, Widens<F, Zero>>>;
+
+pub enum Units {}
+
+impl LeafTerm for Units {
+    type Term<E: Nat, D: Step> = If<IsUnit<D>, One, Zero>;
+}
+pub type Downcastable<A, F> =
+    Both<Recastable<A, F>, Need<Not<IsZero<Sum<A, Units>>>, rule::NoUnitStride>>;

@@ -1,0 +1,171 @@
+//! Picking and regrouping modes on typed trees.
+
+use crate::{
+    error::{Rule, require},
+    ops::{op, product::types::Joined},
+    types::{
+        number::{And, CountIf, Equal, False, IsZero, Less, Nat, Not, One, Or, Step, Truth},
+        request::{Layouts, Operation, Sealed, Selection, StaticInt, never_confined, stays_inside},
+        tree::{
+            Before, Checked, ChoosesTree, Cons, Cursor, Dropped, Flat, Guide, Head, IfNode, IsLeaf,
+            Leaf, LeafCheck, LeafTerm, List, ModeAt, ModeIn, Nil, Node, Pair, Rank, Replaced,
+            Second, Single, Sum, Taken, flat, mode_at, pair, replaced,
+        },
+        verdict::{Both, Need, Pass, When, rule},
+    },
+    value::Outline,
+};
+use core::marker::PhantomData;
+
+/// The way to one mode, as [`path!`](crate::path) writes it.
+pub struct Path<D>(PhantomData<fn() -> D>);
+
+impl<D> Path<D> {
+    #[doc(hidden)]
+    pub const VALUE: Self = Self(PhantomData);
+}
+
+impl<D> Clone for Path<D> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<D> Copy for Path<D> {}
+
+impl<D> Sealed for Path<D> {}
+
+/// A path is held as the basis stride that has it for an axis.
+impl<D: Step> Selection for Path<D> {
+    type Paths<Rest: Node> = Cons<Leaf<One, D>, Rest>;
+    type Selected<A: Node> = ModeIn<D, A>;
+    type Verdict<A: Node> = D::ModeExistsIn<A>;
+
+    #[inline(always)]
+    fn pick_from<A: Node>(layout: A) -> ModeIn<D, A> {
+        D::mode_in(layout)
+    }
+}
+
+/// Whether no path is another, or leads through another.
+const fn are_disjoint(paths: &Outline) -> bool {
+    let (count, mut pair) = (paths.leaf_count(), 0);
+    while pair < count * count {
+        let (first, second) = (pair / count, pair % count);
+        let (outer, inner) = (paths.leaf(first).0.axis, paths.leaf(second).0.axis);
+        if first != second && (outer.is(inner) || outer.contains(inner)) {
+            return false;
+        }
+        pair += 1;
+    }
+    true
+}
+
+macro_rules! selections {
+    ($($op:ty),*) => {$(
+        impl<S: Selection> Operation<S> for $op {
+            const MAY_GROW: bool = !<Self as Operation<S>>::KEEPS_DISTINCT;
+            const KEEPS_DISTINCT: bool = are_disjoint(S::Paths::<Nil>::OUTLINE);
+
+            type Shortcut<A: Node> = False;
+            type Output<A: Node> = S::Selected<A>;
+            type Verdict<A: Node, Confined: Truth> = Both<S::Verdict<A>, When<Confined, Checked<S::Paths<Nil>, PickedOnce>>>;
+
+            /// The indices of a mode picked twice would add up, and pass its end.
+            #[inline(always)]
+            fn confine<A: Node>(_: A, _: &S) -> Result<(), Rule> {
+                require(<Self as Operation<S>>::KEEPS_DISTINCT, Rule::PickedTwice {})
+            }
+
+            #[inline(always)]
+            fn run<A: Node, Confined: Truth>(
+                layout: A,
+                _: S,
+                _: &mut impl Cursor,
+            ) -> Result<S::Selected<A>, Rule> {
+                Ok(S::pick_from(layout))
+            }
+        }
+    )*};
+}
+
+selections!(op::select, op::mode_at);
+
+pub enum PickedOnce {}
+
+impl LeafCheck for PickedOnce {
+    type Verdict<E: Nat, D: Step, Later: Node> =
+        Need<IsZero<Sum<Later, Meets<D>>>, rule::PickedTwice>;
+    type Next<E: Nat, D: Step> = Self;
+}
+
+pub struct Meets<Other>(PhantomData<Other>);
+
+impl<Other: Step> LeafTerm for Meets<Other> {
+    type Term<E: Nat, D: Step> = CountIf<Or<D::Encloses<Other>, Other::Encloses<D>>>;
+}
+
+type HasMode<A, I> = Need<Less<I, Rank<A>>, rule::NoSuchMode, I, Rank<A>>;
+type HasRange<A, I, J> = Need<And<Less<I, J>, Not<Less<Rank<A>, J>>>, rule::ModeRange, I, J>;
+type Range<A, I, J> = Dropped<Taken<A, J>, I>;
+
+/// An operation that only moves modes about. `$bounds` is `stays_inside` or `never_confined`.
+macro_rules! rearrangement {
+    ($op:ty, [$($generics:tt)*] $argument:ty, $bounds:ident, $verdict:ty, |$layout:ident, $given:pat_param| -> $output:ty $body:block) => {
+        impl<$($generics)*> Operation<$argument> for $op {
+            $bounds!($argument);
+
+            type Shortcut<A: Node> = False;
+            type Output<A: Node> = $output;
+            type Verdict<A: Node, Confined: Truth> = $verdict;
+
+            #[inline(always)]
+            fn run<A: Node, Confined: Truth>(
+                $layout: A,
+                $given: $argument,
+                _: &mut impl Cursor,
+            ) -> Result<$output, Rule> {
+                Ok($body)
+            }
+        }
+    };
+}
+
+rearrangement!(op::mode, [I: StaticInt] I, stays_inside, HasMode<A, I::Type>,
+    |layout, _| -> ModeAt<A, I::Type> { mode_at::<A, I::Type>(layout) }
+);
+rearrangement!(op::take, [I: StaticInt, J: StaticInt] (I, J), stays_inside, HasRange<A, I::Type, J::Type>,
+    |layout, _| -> Range<A, I::Type, J::Type> { layout.taken::<J::Type>().dropped::<I::Type>() }
+);
+rearrangement!(op::group, [I: StaticInt, J: StaticInt] (I, J), stays_inside, HasRange<A, I::Type, J::Type>,
+    |layout, _| -> Before<Taken<A, I::Type>, Cons<Range<A, I::Type, J::Type>, Dropped<A, J::Type>>> {
+        let grouped = layout.taken::<J::Type>().dropped::<I::Type>();
+        layout.taken::<I::Type>().before(Cons(grouped, layout.dropped::<J::Type>()))
+    }
+);
+rearrangement!(
+    op::transpose,
+    [](),
+    stays_inside,
+    Need<Equal<Rank<A>, typenum::U2>, rule::RankMismatch, Rank<A>, typenum::U2>,
+    |layout, ()| -> Pair<Second<A>, Head<A>> { pair(layout.tail().head(), layout.head()) }
+);
+rearrangement!(op::append, [B: Layouts] B, never_confined, Pass,
+    |layout, last| -> Before<A, Single<Joined<B>>> { layout.before(Cons(last.guide().trees(), Nil)) }
+);
+rearrangement!(op::prepend, [B: Layouts] B, never_confined, Pass,
+    |layout, first| -> Cons<Joined<B>, Before<A, Nil>> { Cons(first.guide().trees(), layout.before(Nil)) }
+);
+rearrangement!(op::replace, [I: StaticInt, B: Layouts] (I, B), never_confined, HasMode<A, I::Type>,
+    |layout, (_, with)| -> Replaced<A, I::Type, Joined<B>> {
+        replaced::<A, I::Type, _>(layout, with.guide().trees())
+    }
+);
+
+/// All leaves as one tuple. A lone leaf stays as it is.
+pub type Flattened<A> = IfNode<IsLeaf<A>, A, Flat<A>>;
+
+#[inline(always)]
+pub fn flattened<A: Node>(layout: A) -> Flattened<A> {
+    IsLeaf::<A>::if_node(layout, flat(layout))
+}

@@ -1,0 +1,21 @@
+//! What a user asks for: arguments, operations, and the bound and result of each.
+
+mod argument;
+mod literal;
+mod operation;
+mod subject;
+mod swizzle;
+mod tuple;
+
+pub(crate) use self::operation::{never_confined, stays_inside};
+pub use self::{
+    argument::{
+        Const, Coord, Extent, GuideOf, Layouts, Lifted, Point, Sealed, Selection, Shape, ShapeTree,
+        StaticInt, Strides, Tiler,
+    },
+    literal::{Literal, Signed, TenBits, ten_bits},
+    operation::{Deferred, Derived, Judged, Named, Operation, Runner, derive},
+    subject::{Check, Output, Request, Subject, Tree, TreeOf, static_result},
+    swizzle::{AnySwizzle, Swizzle},
+    tuple::TupleBuilder,
+};

@@ -1,0 +1,206 @@
+//! The shape that every typed operation has, and the one place where any of them is run.
+
+use crate::{
+    error::Rule,
+    types::{
+        number::{False, Nat, Step, True, Truth, Unknown},
+        tree::{ChoosesTree, Cons, Cursor, Leaf, Nil, Node},
+        verdict::Verdict,
+    },
+    value::check_fits,
+};
+
+/// A type that stands for an operation, and the name that errors give it.
+pub trait Named {
+    const NAME: &'static str;
+}
+
+/// An operation with an argument of type `X`, defined on every tree `A`.
+///
+/// `Confined` is `True` for safe views, whose results must stay among the parent's elements.
+pub trait Operation<X>: Named {
+    /// Whether the result's size or offsets can exceed those of `A`, unless confined.
+    const MAY_GROW: bool = true;
+    /// Whether the result can have elements when `A` has none, as when an empty mode is left out.
+    const MAY_DROP_MODES: bool = true;
+    /// Whether a confined result is known at compile time to reach no element of `A` twice.
+    const KEEPS_DISTINCT: bool = true;
+
+    /// `True` if types alone decide everything, so that `run` need not even be compiled.
+    ///
+    /// While this cannot be evaluated, as in generic code, the result stays one opaque type. That
+    /// keeps a chain of operations from growing exponentially.
+    type Shortcut<A: Node>: Truth;
+    type Output<A: Node>: Node;
+    type Verdict<A: Node, Confined: Truth>: Verdict;
+
+    /// Passes only if every coordinate of the result names an element of `layout`, given that
+    /// `layout` has any. Safe views rest on this, so it runs even where the verdict covers it.
+    fn confine<A: Node>(layout: A, argument: &X) -> Result<(), Rule>;
+
+    /// Computes the result's run-time leaves, moves `origin` to its first element, and makes the
+    /// checks that the verdict leaves open. It may assume that the verdict passed.
+    fn run<A: Node, Confined: Truth>(
+        layout: A,
+        argument: X,
+        origin: &mut impl Cursor,
+    ) -> Result<Self::Output<A>, Rule>;
+}
+
+/// The `confine` of an operation that only rearranges modes, or drops some.
+macro_rules! stays_inside {
+    ($argument:ty) => {
+        const MAY_GROW: bool = false;
+
+        #[inline(always)]
+        fn confine<A: Node>(_: A, _: &$argument) -> Result<(), Rule> {
+            Ok(())
+        }
+    };
+}
+
+/// The `confine` of an operation that views do not offer.
+macro_rules! never_confined {
+    ($argument:ty) => {
+        fn confine<A: Node>(_: A, _: &$argument) -> Result<(), Rule> {
+            unreachable!("not an operation on views")
+        }
+    };
+}
+pub(crate) use {never_confined, stays_inside};
+
+/// Runs an operation, or skips it if `Self` is `True`.
+pub trait Runner {
+    type Output<O: Operation<X>, X, A: Node>: Node;
+    type Verdict<O: Operation<X>, X, A: Node, Confined: Truth>: Verdict;
+
+    fn run<O: Operation<X>, X, A: Node, Confined: Truth>(
+        layout: A,
+        argument: X,
+        origin: &mut impl Cursor,
+    ) -> Result<Self::Output<O, X, A>, Rule>;
+}
+
+impl Runner for True {
+    type Output<O: Operation<X>, X, A: Node> = O::Output<A>;
+    type Verdict<O: Operation<X>, X, A: Node, Confined: Truth> = O::Verdict<A, Confined>;
+
+    #[inline(always)]
+    fn run<O: Operation<X>, X, A: Node, Confined: Truth>(
+        _: A,
+        _: X,
+        _: &mut impl Cursor,
+    ) -> Result<O::Output<A>, Rule> {
+        Ok(Node::BLANK)
+    }
+}
+
+macro_rules! runs_operation {
+    ($($truth:ty)*) => {$(
+        impl Runner for $truth {
+            type Output<O: Operation<X>, X, A: Node> = O::Output<A>;
+            type Verdict<O: Operation<X>, X, A: Node, Confined: Truth> = O::Verdict<A, Confined>;
+
+            #[inline(always)]
+            fn run<O: Operation<X>, X, A: Node, Confined: Truth>(
+                layout: A,
+                argument: X,
+                origin: &mut impl Cursor,
+            ) -> Result<O::Output<A>, Rule> {
+                let output = O::run::<A, Confined>(layout, argument, origin)?;
+                if O::MAY_GROW && !(Confined::PROVEN && O::KEEPS_DISTINCT) {
+                    check_fits(&output)?;
+                }
+                Ok(output)
+            }
+        }
+    )*};
+}
+
+runs_operation!(False Unknown);
+
+/// Applies an operation through the tree, so that on an opaque tree it names that tree only once.
+pub trait Deferred: Sized {
+    type Derived<O: Operation<X>, X>: Node;
+    type Judged<O: Operation<X>, X, Confined: Truth>: Verdict;
+
+    fn compute<O: Operation<X>, X, Confined: Truth>(
+        self,
+        argument: X,
+        origin: &mut impl Cursor,
+    ) -> Result<Self::Derived<O, X>, Rule>;
+
+    /// `derive` without `confine`, for a caller that has confined the result in another way.
+    ///
+    /// The compiler works a result out afresh for each way in which it is spelled. So a static one
+    /// stops here, before `compute` spells it in two more.
+    #[inline(always)]
+    fn derive_unconfined<O: Operation<X>, X, Confined: Truth>(
+        self,
+        argument: X,
+        origin: &mut impl Cursor,
+    ) -> Result<Self::Derived<O, X>, Rule>
+    where
+        Self: Node,
+    {
+        O::Shortcut::<Self>::blank_or(
+            #[inline(always)]
+            || self.compute::<O, X, Confined>(argument, origin),
+        )
+    }
+
+    #[inline(always)]
+    fn derive<O: Operation<X>, X, Confined: Truth>(
+        self,
+        argument: X,
+        origin: &mut impl Cursor,
+    ) -> Result<Self::Derived<O, X>, Rule>
+    where
+        Self: Node,
+    {
+        Confined::branch(
+            #[inline(always)]
+            || O::confine(self, &argument),
+            || Ok(()),
+        )?;
+        self.derive_unconfined::<O, X, Confined>(argument, origin)
+    }
+}
+
+macro_rules! deferred {
+    ($([$($generics:tt)*] $node:ty;)*) => {$(
+        impl<$($generics)*> Deferred for $node {
+            type Derived<O: Operation<X>, X> = <O::Shortcut<Self> as Runner>::Output<O, X, Self>;
+            type Judged<O: Operation<X>, X, Confined: Truth> =
+                <O::Shortcut<Self> as Runner>::Verdict<O, X, Self, Confined>;
+
+            #[inline(always)]
+            fn compute<O: Operation<X>, X, Confined: Truth>(
+                self,
+                argument: X,
+                origin: &mut impl Cursor,
+            ) -> Result<Self::Derived<O, X>, Rule> {
+                <O::Shortcut<Self> as Runner>::run::<O, X, Self, Confined>(self, argument, origin)
+            }
+        }
+    )*};
+}
+
+deferred! {
+    [E: Nat, D: Step] Leaf<E, D>;
+    [] Nil;
+    [H: Node, T: Node] Cons<H, T>;
+}
+
+/// The result of an operation. It is a wrong layout unless the verdict passes, so it is never public.
+pub type Derived<A, O, X> = <A as Deferred>::Derived<O, X>;
+pub type Judged<A, O, X, Confined = False> = <A as Deferred>::Judged<O, X, Confined>;
+
+/// Runs one operation as a step of another that does not follow the origin.
+#[inline(always)]
+pub fn derive<O: Operation<X>, A: Node, X>(
+    layout: A,
+    argument: X,
+) -> Result<Derived<A, O, X>, Rule> {
+    layout.derive::<O, X, False>(argument, &mut ())
+}

@@ -1,0 +1,89 @@
+//! The public face of operations: one bound, one result type, and the two forms of each method.
+
+use super::operation::Named;
+use crate::{
+    error::Rule,
+    types::{
+        number::Truth,
+        tree::{Node, SwizzleState},
+        verdict::{Holds, Verdict},
+    },
+};
+
+/// The `A` of a `Layout<A>`: a tree of extents and strides. It is the only bound that generic code
+/// needs on a layout.
+///
+/// The types that implement it are private, and may change. Name one with
+/// [`Layout!`](crate::Layout!) or [`Output`].
+pub trait Tree: Node {}
+
+#[diagnostic::do_not_recommend]
+impl<A: Node> Tree for A {}
+
+/// What operations apply to: a layout, a shape or a tensor.
+pub trait Subject {
+    type Tree: Node;
+    type Swizzle: SwizzleState;
+    /// Whether results must stay among this one's elements.
+    type Confined: Truth;
+    type With<B: Node, Z: SwizzleState>;
+}
+
+/// A member of [`op`](crate::op) with an argument of type `X`.
+pub trait Request<X>: Named {
+    type Verdict<A: Node, Z: SwizzleState, Confined: Truth>: Verdict;
+    type Tree<A: Node>: Node;
+    type Swizzle<Z: SwizzleState>: SwizzleState;
+}
+
+pub type TreeOf<L> = <L as Subject>::Tree;
+pub type VerdictOn<O, L, X> =
+    <O as Request<X>>::Verdict<TreeOf<L>, <L as Subject>::Swizzle, <L as Subject>::Confined>;
+pub type ResultTree<O, L, X> = <O as Request<X>>::Tree<TreeOf<L>>;
+/// The result without its gate. It is wrong unless the verdict passes.
+pub type Unchecked<O, L, X> =
+    <L as Subject>::With<ResultTree<O, L, X>, <O as Request<X>>::Swizzle<<L as Subject>::Swizzle>>;
+
+/// What static leaves say of the operation `O`, applied to the layout or tensor `L` with the
+/// argument `X`. It implements [`Holds`] unless they refuse it.
+///
+/// Several arguments go in a tuple, and a mode number `I` is `Const<I>`.
+///
+/// ```
+/// use modewise::{Check, Holds, Output, op, prelude::*};
+///
+/// fn tile<A: Tree, T: Tiler>(layout: Layout<A>, tiler: T) -> Output<op::zipped_divide, Layout<A>, T>
+/// where
+///     Check<op::zipped_divide, Layout<A>, T>: Holds,
+/// {
+///     layout.zipped_divide(tiler)
+/// }
+/// assert_eq!(tile(layout!(8 : 1), shape!(2)).to_string(), "(_2,_4):(_1,_2)");
+/// ```
+pub type Check<O, L, X = ()> = <VerdictOn<O, L, X> as Verdict>::Report<O>;
+
+/// The type that the operation `O` gives for the layout or tensor `L` and the argument `X`.
+///
+/// It exists only if [`Check<O, L, X>`](Check) holds, so it never names a wrong layout.
+pub type Output<O, L, X = ()> = <Check<O, L, X> as Gate<Unchecked<O, L, X>>>::Through;
+
+pub trait Gate<T> {
+    type Through;
+}
+
+impl<Report: Holds, T> Gate<T> for Report {
+    type Through = T;
+}
+
+/// What stops the build: a failed verdict, or static leaves of the result that overflow.
+pub const fn static_result<O: Request<X>, L: Subject, X>() -> Result<(), Rule> {
+    match VerdictOn::<O, L, X>::RESULT {
+        Ok(()) => static_fit::<ResultTree<O, L, X>>(),
+        broken => broken,
+    }
+}
+
+/// Fails if the static leaves of `A` overflow.
+pub const fn static_fit<A: Node>() -> Result<(), Rule> {
+    A::OUTLINE.measure().check()
+}

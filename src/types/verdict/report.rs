@@ -1,0 +1,46 @@
+//! Turns a failed verdict into a compiler error that has its numbers in decimal.
+//!
+//! `Broken` would hold if its rule were `Excused`, which needs a trait that nothing implements.
+//! That trait's `on_unimplemented` message is the error. `build.rs` writes those traits.
+
+use super::outcome::{Pass, rule};
+use crate::types::number::Digit;
+use core::marker::PhantomData;
+
+/// Implemented by a [`Check`](crate::Check) that static leaves do not refuse.
+///
+/// This is the one bound that generic code needs for the short form of an operation.
+#[diagnostic::on_unimplemented(
+    message = "this layout operation is not known to be valid for every type",
+    label = "use the `try_` form, which needs no bound",
+    note = "or add the bound `Check<op::NAME, LAYOUT, ARGUMENT>: Holds`"
+)]
+pub trait Holds: Allowed {}
+
+/// A blanket impl, because the compiler would quote any other in every error.
+impl<Report: Allowed> Holds for Report {}
+
+pub trait Allowed {}
+
+#[diagnostic::do_not_recommend]
+impl Allowed for Pass {}
+
+impl<O, R: Excused<O, A::Parts, B::Parts>, A: Grouped, B: Grouped> Allowed for Broken<O, R, A, B> {}
+
+/// Operation `O` breaks rule `R` with the numbers whose digits are `A` and `B`.
+pub struct Broken<O, R, A, B>(PhantomData<(O, R, A, B)>);
+
+/// A piece of a number that prints as it stands: its leading group, or one later digit.
+pub struct Printed<const VALUE: u16>;
+
+pub trait LeadingGroup {
+    type Part;
+}
+
+pub trait Grouped {
+    type Parts;
+}
+
+pub trait Excused<O, A, B> {}
+
+include!(concat!(env!("OUT_DIR"), "/messages.rs"));

@@ -1,0 +1,9 @@
+//! Trees whose nesting is a run-time value.
+
+mod entry;
+mod tree;
+
+pub use self::{
+    entry::Entry,
+    tree::{Branch, MAX_DEPTH, MAX_LEAVES, Modes, Token, TokenTree, without_nesting},
+};
