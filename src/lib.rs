@@ -51,6 +51,7 @@ mod ops;
 pub mod tensor;
 mod types;
 mod value;
+mod view;
 
 #[cfg(feature = "alloc")]
 pub mod analysis;

@@ -2,11 +2,12 @@
 
 use super::{
     operand::{Loads, Stores},
-    plan::{Known, check_modes, check_rank, check_sizes},
+    plan::{Known, check_modes, check_rank},
 };
 use crate::{
     error::{Rule, require},
     tensor::{AnyLayout, Tensor},
+    value::check_same_size,
 };
 use core::ops::{Add, Mul};
 
@@ -44,7 +45,7 @@ where
     let ((rows, depth), (columns, b_depth)) = (matrix_shape(&a.layout)?, matrix_shape(&b.layout)?);
     let (c_rows, c_columns) = matrix_shape(&c.layout)?;
     for (left, right) in [(rows, c_rows), (columns, c_columns), (depth, b_depth)] {
-        check_sizes(Some(left), Some(right))?;
+        check_same_size(left, right)?;
     }
     if c.size() == 0 {
         return Ok(());

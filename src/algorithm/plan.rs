@@ -3,7 +3,7 @@
 use super::nest::{Loop, Nest, Stride};
 use crate::{
     error::{Rule, require},
-    value::Outline,
+    value::{Outline, check_same_size},
 };
 
 /// The most loops in a plan that is made at compile time.
@@ -96,7 +96,7 @@ pub const fn static_size(known: Known) -> Option<usize> {
 #[inline(always)]
 pub const fn check_sizes(left: Option<usize>, right: Option<usize>) -> Result<(), Rule> {
     match (left, right) {
-        (Some(left), Some(right)) => require(left == right, Rule::SizeMismatch { left, right }),
+        (Some(left), Some(right)) => check_same_size(left, right),
         _ => Ok(()),
     }
 }

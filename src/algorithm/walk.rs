@@ -3,11 +3,12 @@
 use super::{
     nest::{Nest, Stride, each_step},
     operand::{IntoTensor, Operand},
-    plan::{Known, PLAN_DEPTH, Plan, check_shapes, check_sizes, plan, static_size},
+    plan::{Known, PLAN_DEPTH, Plan, check_shapes, plan, static_size},
 };
 use crate::{
     error::{Rule, require},
     tensor::{AnyLayout, Mapping, Movable, Storage, Tensor},
+    value::check_same_size,
 };
 
 /// A GPU thread has no room for a plan made at run time, and no cache to block for.
@@ -58,11 +59,11 @@ pub trait Group<const N: usize> {
 fn check_pair(left: &impl Mapping, right: &impl Mapping) -> Result<(), Rule> {
     let (left_rank, right_rank) = (left.mode_count(), right.mode_count());
     if left_rank == 1 || right_rank == 1 {
-        return check_sizes(Some(left.element_count()), Some(right.element_count()));
+        return check_same_size(left.element_count(), right.element_count());
     }
     require(left_rank == right_rank, Rule::RankMismatch { left: left_rank, right: right_rank })?;
     for mode in 0..left_rank {
-        check_sizes(Some(left.size_of_mode(mode)), Some(right.size_of_mode(mode)))?;
+        check_same_size(left.size_of_mode(mode), right.size_of_mode(mode))?;
     }
     Ok(())
 }

@@ -11,7 +11,7 @@ use crate::{
         recast::values::{check_upcast, unit_leaf, upcast_leaf},
         support::by_mode::{Rest, by_mode},
     },
-    value::{LeafList, LeafValue, nested::TokenTree},
+    value::{LeafList, LeafValue, in_groups, in_parts, nested::TokenTree},
 };
 
 impl DynLayout {
@@ -155,10 +155,7 @@ impl DynLayout {
         check_upcast(self.flat(), factor)?;
         let mut swizzle = self.swizzle;
         if let Some((DynSwizzle(bits), start)) = &mut swizzle {
-            let count = start.unsigned_abs();
-            *bits = bits.upcast(factor)?;
-            require(count.is_multiple_of(factor), Rule::PartialElement { count, factor })?;
-            *start = (*start as i128 / factor as i128) as isize;
+            (*bits, *start) = (bits.upcast(factor)?, in_groups(*start, factor)?);
         }
         Self::from_tree(self.root().map(|leaf| upcast_leaf(leaf, factor)), swizzle)
     }
@@ -166,19 +163,17 @@ impl DynLayout {
     fn split(&self, factor: usize) -> Result<Self, Rule> {
         require(factor > 0, Rule::ZeroDivisor {})?;
         let unit = unit_leaf(self.flat())?;
-        let scaled = |offset: isize| {
-            isize::try_from(offset as i128 * factor as i128).map_err(|_| Rule::OffsetOverflow {})
-        };
+
         let Self { mut tree, mut swizzle } = self.clone();
         for (index, leaf) in tree.leaves.iter_mut().enumerate() {
             if index == unit {
                 leaf.extent = leaf.extent.saturating_mul(factor);
             } else {
-                leaf.stride = scaled(leaf.stride)?;
+                leaf.stride = in_parts(leaf.stride, factor)?;
             }
         }
         if let Some((DynSwizzle(bits), start)) = &mut swizzle {
-            (*bits, *start) = (bits.downcast(factor)?, scaled(*start)?);
+            (*bits, *start) = (bits.downcast(factor)?, in_parts(*start, factor)?);
         }
         Self::from_tree(tree, swizzle)
     }

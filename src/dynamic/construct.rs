@@ -3,10 +3,39 @@
 use super::{DynLayout, DynTuple};
 use crate::{
     error::fallible,
-    ops::compact::nested::{assign_axes, assign_strides, in_order, packed, write_zipped},
+    ops::{
+        compact::nested::{assign_axes, assign_strides, in_order, packed, write_zipped},
+        fragment::nested::pack_like,
+    },
 };
 
 impl DynLayout {
+    /// A gap-free layout of this shape, for registers that are copied from or to this layout.
+    ///
+    /// Mode 0 comes first, column-major, so that each atom's values lie together. The other leaves
+    /// follow by increasing stride. Last, from left to right, come those with no fixed distance
+    /// between their elements: basis strides, and strides that a swizzle scrambles because they are
+    /// not multiples of its period. The fragment itself has no swizzle.
+    ///
+    /// ```
+    /// # use modewise::dynamic::DynLayout;
+    /// let share = DynLayout::new(((2, 2), 4, 8), ((1, 512), 2048, 16));
+    /// assert_eq!(share.fragment_like().to_string(), "((2,2),4,8):((1,2),32,4)");
+    /// ```
+    #[doc(alias = "make_fragment_like")]
+    #[must_use]
+    pub fn fragment_like(&self) -> Self {
+        let period = self.swizzle().map_or(1, |swizzle| swizzle.0.period());
+        let mut tree = self.tree.clone();
+        pack_like(
+            &mut tree,
+            self.root().modes().next().map_or(0, |mode| mode.leaves.len()),
+            period,
+        );
+        // Its offsets are below its size, which is that of `self`, and so they fit.
+        Self { tree, swizzle: None }
+    }
+
     fallible!(
         /// The layout `shape:stride`. The two must be nested alike.
         #[doc(alias = "make_layout")]

@@ -9,8 +9,9 @@ use crate::{
         support::signs::check_integer_strides,
     },
     value::{
-        Axis, LeafValue,
+        Axis, LeafValue, Leaves,
         nested::{Entry, Token, TokenTree},
+        odometer::Odometer,
     },
 };
 use smallvec::SmallVec;
@@ -178,20 +179,11 @@ impl DynLayout {
     #[track_caller]
     pub fn offsets(&self) -> impl ExactSizeIterator<Item = isize> + Clone + use<> {
         or_panic(attempt("offsets", || check_integer_strides(self.flat())));
-        let moving = self.flat().iter().filter(|leaf| leaf.extent > 1);
-        let mut digits: SmallVec<[_; 8]> = moving.map(|&leaf| (leaf, 0)).collect();
-        let (swizzle, mut next) = (self.swizzle(), self.inner_offset());
-        FirstResults(self.size(), move || {
-            let offset = next;
-            for (leaf, digit) in &mut digits {
-                if *digit + 1 < leaf.extent {
-                    (*digit, next) = (*digit + 1, next + leaf.stride);
-                    break;
-                }
-                (*digit, next) = (0, next - *digit as isize * leaf.stride);
-            }
-            swizzle.map_or(offset, |swizzle| swizzle.apply(offset))
-        })
+        let (swizzle, offsets) =
+            (self.swizzle(), Odometer::new(&self.flat().nontrivial(), self.inner_offset()));
+        let swizzled = move |offset| swizzle.map_or(offset, |swizzle| swizzle.apply(offset));
+        // The list leaves out extents of 0.
+        offsets.take(self.size()).map(swizzled)
     }
 
     /// Every coordinate, nested as the shape is, in the order of the indices.
@@ -202,23 +194,3 @@ impl DynLayout {
         })
     }
 }
-
-/// The next so many results of a function. Unlike a mapped range, skipping still calls it.
-#[derive(Clone)]
-struct FirstResults<F>(usize, F);
-
-impl<F: FnMut() -> isize> Iterator for FirstResults<F> {
-    type Item = isize;
-
-    #[inline]
-    fn next(&mut self) -> Option<isize> {
-        self.0 = self.0.checked_sub(1)?;
-        Some(self.1())
-    }
-
-    fn size_hint(&self) -> (usize, Option<usize>) {
-        (self.0, Some(self.0))
-    }
-}
-
-impl<F: FnMut() -> isize> ExactSizeIterator for FirstResults<F> {}

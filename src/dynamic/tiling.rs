@@ -25,7 +25,7 @@ impl DynLayout {
         /// Splits each tiled mode into (tile, rest). A ragged last tile is rounded up.
         ///
         /// Copies of the tile must fill the mode without gaps, and obey the rules of
-        /// [`write_composed`](Self::compose).
+        /// [`compose`](Self::compose).
         ///
         /// ```
         /// # use modewise::dynamic::DynLayout;
@@ -37,25 +37,25 @@ impl DynLayout {
         /// ```
         #[try_form(try_logical_divide)]
         pub fn logical_divide(&self, tiler: impl Into<DynTiler>) -> Self {
-            self.tiled(&tiler.into(), write_divided, DynGrouping::Logical)
+            self.divided(&tiler.into(), DynGrouping::Logical)
         }
 
         /// Divides into ((tile modes), (rest modes)).
         #[try_form(try_zipped_divide)]
         pub fn zipped_divide(&self, tiler: impl Into<DynTiler>) -> Self {
-            self.tiled(&tiler.into(), write_divided, DynGrouping::Zipped)
+            self.divided(&tiler.into(), DynGrouping::Zipped)
         }
 
         /// Divides into ((tile modes), rest modes...).
         #[try_form(try_tiled_divide)]
         pub fn tiled_divide(&self, tiler: impl Into<DynTiler>) -> Self {
-            self.tiled(&tiler.into(), write_divided, DynGrouping::Tiled)
+            self.divided(&tiler.into(), DynGrouping::Tiled)
         }
 
         /// Divides into (tile modes..., rest modes...).
         #[try_form(try_flat_divide)]
         pub fn flat_divide(&self, tiler: impl Into<DynTiler>) -> Self {
-            self.tiled(&tiler.into(), write_divided, DynGrouping::Flat)
+            self.divided(&tiler.into(), DynGrouping::Flat)
         }
 
         /// Makes each tiled mode (block, copies), the copies laid out as the tiler says.
@@ -100,7 +100,7 @@ impl DynLayout {
             self.repeated(&shape.into(), &0.into())
         }
 
-        /// Like [`tile_to_shape`](Self::tile_to_shape), with the copies [`in_order`](Self::ordered).
+        /// Like [`tile_to_shape`](Self::tile_to_shape), with the copies [`ordered`](Self::ordered).
         #[try_form(try_tile_to_shape_ordered)]
         pub fn tile_to_shape_ordered(
             &self,
@@ -110,6 +110,10 @@ impl DynLayout {
             self.repeated(&shape.into(), &order.into())
         }
     );
+
+    pub(crate) fn divided(&self, tiler: &DynTiler, grouping: DynGrouping) -> Result<Self, Rule> {
+        self.tiled(tiler, write_divided, grouping)
+    }
 
     fn tiled(
         &self,

@@ -99,6 +99,7 @@ macro_rules! fallible {
         ///
         #[doc = $errors]
         $($inline)*
+        #[allow(unused_parens, reason = "they are `()` for a function with no result")]
         pub fn $try_name<$($generics)*> $parameters -> Result<($($output)?), $crate::LayoutError>
         where
             $($bounds)*

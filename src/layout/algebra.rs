@@ -10,11 +10,12 @@ use crate::{
         recast::types::{Coarser, Factor, Finer},
     },
     types::{
-        number::{Div, Divides, Nat, saturating_signed},
+        number::Nat,
         request::{Check, Coord, Derived, Layouts, Shape, Tiler, Tree, derive},
         tree::{Node, SwizzleState, Swizzling},
         verdict::Holds,
     },
+    value::{in_groups, in_parts},
 };
 
 impl<A: Tree, Z: Swizzling> Layout<A, Z> {
@@ -357,9 +358,7 @@ pub(crate) fn coarser<Z: SwizzleState, F: Nat>(
     swizzle: Z,
     factor: usize,
 ) -> Result<Coarser<Z, F>, Rule> {
-    let (offset, count) = (swizzle.inner_offset(), swizzle.inner_offset().unsigned_abs());
-    require(Divides(factor, count), Rule::PartialElement { count, factor })?;
-    Ok(SwizzleState::around(Div(count, factor) as isize * offset.signum()))
+    in_groups(swizzle.inner_offset(), factor).map(SwizzleState::around)
 }
 
 /// The swizzle for elements `factor` times as narrow.
@@ -368,8 +367,7 @@ pub(crate) fn finer<Z: SwizzleState, F: Nat>(
     swizzle: Z,
     factor: usize,
 ) -> Result<Finer<Z, F>, Rule> {
-    let offset = swizzle.inner_offset().checked_mul(saturating_signed(factor));
-    offset.map(SwizzleState::around).ok_or(Rule::OffsetOverflow {})
+    in_parts(swizzle.inner_offset(), factor).map(SwizzleState::around)
 }
 
 /// How many offsets from 0 up the swizzle leaves alone.

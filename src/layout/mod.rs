@@ -1,4 +1,4 @@
-//! The typed layout: the public methods over `algebra`, and the macros that spell one.
+//! The typed layout: the public methods over `ops`, and the macros that spell one.
 
 mod algebra;
 mod evaluate;
@@ -42,7 +42,7 @@ use crate::{
         },
         verdict::{Holds, Verdict},
     },
-    value::{Bounds, Measure},
+    value::{Bounds, Measure, check_fits_under},
 };
 
 /// A map from coordinates to offsets, written `shape:stride`.
@@ -124,16 +124,8 @@ impl<A: Tree, Z: Swizzling> Layout<A, Z> {
     /// Puts a tree that fits `isize` under a swizzle, if the swizzled offsets fit too.
     #[inline(always)]
     pub(crate) fn under(tree: A, swizzle: Z) -> Result<Self, Rule> {
-        if Z::IsSwizzled::PROVEN
-            && let Some(Bounds { least, greatest }) = Measure::of(&tree).bounds()
-        {
-            let start = swizzle.inner_offset();
-            let (least, greatest) = start
-                .checked_add(least)
-                .zip(start.checked_add(greatest))
-                .ok_or(Rule::OffsetOverflow {})?;
-            let Bounds { least, greatest } = Z::BITS.safe_bounds(Bounds { least, greatest });
-            require(greatest.abs_diff(least) < isize::MAX as usize, Rule::OffsetOverflow {})?;
+        if Z::IsSwizzled::PROVEN {
+            check_fits_under(&tree, Z::BITS, swizzle.inner_offset())?;
         }
         Ok(Self { tree, swizzle })
     }

@@ -2,7 +2,7 @@
 
 use super::Layout;
 use crate::{
-    error::{Rule, fallible, require},
+    error::fallible,
     ops::{
         op,
         support::{measure::ForwardReach, signs::IntegerStrides},
@@ -13,7 +13,7 @@ use crate::{
         tree::{Guide, Node, Position, Size, SwizzleState, Swizzling, Unswizzled},
         verdict::{AllThree, Holds, Need, rule},
     },
-    value::Measure,
+    value::check_narrow,
 };
 use core::fmt;
 
@@ -47,21 +47,9 @@ impl<A: Tree, Z: Swizzling> Layout<A, Z> {
         where
             Check<op::narrow, Self, ()>: Holds,
         {
-            let measure = Measure::of(&self.tree);
-            if let Some(mut bounds) = measure.bounds() {
-                bounds.least += self.swizzle.inner_offset();
-                bounds.greatest += self.swizzle.inner_offset();
-                let bounds = Z::BITS.safe_bounds(bounds);
-                check_narrow(bounds.greatest.unsigned_abs().max(bounds.least.unsigned_abs()))?;
-            }
-            check_narrow(measure.padded_size()).map(|()| Narrow(self))
+            check_narrow(&self.tree, Z::BITS, self.swizzle.inner_offset()).map(|()| Narrow(self))
         }
     );
-}
-
-#[inline(always)]
-fn check_narrow(magnitude: usize) -> Result<(), Rule> {
-    require(magnitude <= i32::MAX as usize, Rule::TooWideFor32Bits { magnitude })
 }
 
 impl<A: Tree, Z: Swizzling> Narrow<A, Z> {

@@ -120,7 +120,7 @@ fallible!(
     {
         let tree = shape.shape_tree().identity::<Zero>();
         check_fits(&tree)?;
-        Ok(Tensor { storage: Coordinates(Default::default()), layout: Layout::plain(tree) })
+        Ok(Tensor::unconfined(Coordinates(Default::default()), Layout::plain(tree)))
     }
 );
 

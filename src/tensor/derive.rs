@@ -5,18 +5,18 @@
 use super::{Borrowed, Storage, Tensor};
 use crate::{
     Layout, Path,
-    error::{Rule, fallible, or_stop_build, require},
+    error::{Rule, fallible, or_stop_build},
     ops::{coalesce::types::Coalesced, op, structure::types::Flattened},
     types::{
         number::{Step, Truth},
         request::{
-            Check, Const, Coord, Derived, Judged, Layouts, Operation, Selection, StaticInt, Tiler,
-            Tree,
+            Check, Const, Coord, Derived, Judged, Layouts, Selection, StaticInt, Tiler, Tree,
         },
-        tree::{Cursor, Moved, Node, Swizzling},
+        tree::{Cursor, Moved, Node, SwizzleState, Swizzling},
         verdict::{Holds, Verdict},
     },
-    value::{Leaves, check_injective},
+    value::check_injective,
+    view::{ViewOperation, derive_for},
 };
 
 /// The tensor that the operation `O` derives without moving the origin.
@@ -27,17 +27,14 @@ pub type Shifted<S, A, Z, O, X> = Tensor<S, Layout<Derived<A, O, X>, Moved<Z>>>;
 impl<S: Storage, A: Tree, Z: Swizzling> Tensor<S, Layout<A, Z>> {
     /// Runs an operation, with the checks that keep I1 to I3 for its result.
     #[inline(always)]
-    fn derive_tree<O: Operation<X>, X>(
+    fn derive_tree<O: ViewOperation<X>, X>(
         &self,
         argument: X,
         origin: &mut impl Cursor,
     ) -> Result<Derived<A, O, X>, Rule> {
         // Everything below assumes that the verdict passes, whichever method asked.
         const { or_stop_build(O::NAME, Judged::<A, O, X, S::Confined>::RESULT) };
-        let tree = self.layout.tree.derive::<O, X, S::Confined>(argument, origin)?;
-        if S::Confined::PROVEN && O::MAY_DROP_MODES {
-            require(tree.is_empty_layout() || !self.layout.tree.is_empty_layout(), Rule::Empty {})?;
-        }
+        let tree = derive_for::<S::Confined, O, X, A>(self.layout.tree, argument, origin)?;
         let may_overlap = const {
             S::EXCLUSIVE
                 && !O::KEEPS_DISTINCT
@@ -54,37 +51,53 @@ impl<S: Storage, A: Tree, Z: Swizzling> Tensor<S, Layout<A, Z>> {
 
     /// Applies an operation that may move the origin.
     #[inline(always)]
-    pub(crate) fn derive<O: Operation<X>, X>(
+    pub(crate) fn derive<O: ViewOperation<X>, X>(
         self,
         argument: X,
     ) -> Result<Shifted<S, A, Z, O, X>, Rule> {
         let mut place = self.storage.start(self.layout.swizzle);
         let tree = self.derive_tree::<O, X>(argument, &mut place)?;
         // SAFETY: `derive_tree` confined the result to the elements of `self`, which is consumed.
-        let (storage, swizzle) = unsafe { self.storage.moved(place) };
-        Ok(Tensor { storage, layout: Layout { tree, swizzle } })
+        unsafe {
+            let (storage, swizzle) = self.storage.moved(place);
+            Ok(Tensor::from_parts(storage, Self::fitted(tree, swizzle)?))
+        }
     }
 
-    /// Applies an operation that leaves the origin where it is.
+    /// Applies an operation that leaves the origin where it is. One that would move it does not compile.
     #[inline(always)]
-    pub(crate) fn derive_in_place<O: Operation<X>, X>(
+    pub(crate) fn derive_in_place<O: ViewOperation<X>, X>(
         self,
         argument: X,
     ) -> Result<Same<S, A, Z, O, X>, Rule> {
+        const { assert!(!O::MOVES_ORIGIN, "this operation moves the origin: call `derive`") };
         let tree = self.derive_tree::<O, X>(argument, &mut ())?;
-        Ok(Tensor { storage: self.storage, layout: self.layout.with_tree(tree) })
+        let layout = Self::fitted(tree, self.layout.swizzle)?;
+        // SAFETY: `derive_tree` confined the result to the elements of `self`, which is consumed.
+        Ok(unsafe { Tensor::from_parts(self.storage, layout) })
+    }
+
+    /// The modes of an empty view may outreach its parent's, so under a swizzle they need a check.
+    #[inline(always)]
+    fn fitted<B: Node, Y: SwizzleState>(tree: B, swizzle: Y) -> Result<Layout<B, Y>, Rule> {
+        if S::Confined::PROVEN && tree.is_empty_layout() {
+            return Layout::under(tree, swizzle);
+        }
+        Ok(Layout { tree, swizzle })
     }
 
     /// See [`Layout::flatten`].
     #[inline(always)]
     pub fn flatten(self) -> Tensor<S, Layout<Flattened<A>, Z>> {
-        Tensor { storage: self.storage, layout: self.layout.flatten() }
+        // SAFETY: the new layout has the same size, and the same offset at every index.
+        unsafe { Tensor::from_parts(self.storage, self.layout.flatten()) }
     }
 
     /// See [`Layout::coalesce`].
     #[inline(always)]
     pub fn coalesce(self) -> Tensor<S, Layout<Coalesced<A>, Z>> {
-        Tensor { storage: self.storage, layout: self.layout.coalesce() }
+        // SAFETY: the new layout has the same size, and the same offset at every index.
+        unsafe { Tensor::from_parts(self.storage, self.layout.coalesce()) }
     }
 
     fallible!(
@@ -329,7 +342,7 @@ macro_rules! shifts_freely {
             #[inline(always)]
             pub fn domain_offset<C: Coord>(self, start: C) -> Tensor<$storage, Layout<A, Moved<Z>>> {
                 let (storage, swizzle) = self.storage.moved_to(self.place_of(start));
-                Tensor { storage, layout: Layout { tree: self.layout.tree, swizzle } }
+                Tensor::unconfined(storage, Layout { tree: self.layout.tree, swizzle })
             }
         }
     };

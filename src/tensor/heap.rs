@@ -1,4 +1,5 @@
 //! Tensors that own their elements on the heap.
+#![allow(unsafe_code)]
 
 use super::{
     AnyLayout, Readable, Tensor, Writable,
@@ -63,7 +64,8 @@ impl<T, L: AnyLayout> HeapTensor<T, L> {
             require(fits, Rule::OffsetOverflow {})?;
             let elements = make(needed);
             require(needed <= elements.len(), Rule::TooShort { needed, length: elements.len() })?;
-            Ok(Self { storage: Heap { elements, origin }, layout })
+            // SAFETY: I1 to I3 were just checked.
+            Ok(unsafe { Self::from_parts(Heap { elements, origin }, layout) })
         };
         attempt().map_err(|rule| LayoutError::new("tensor", rule))
     }

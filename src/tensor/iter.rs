@@ -157,8 +157,10 @@ walking_iterator!(
     |source, place| {
         // SAFETY: `Inner` and `Outer` together are the consumed tensor's layout, and the walk gives
         // each index of `Outer` once. So each slice is inside that tensor, and by I3 no two meet.
-        let (storage, swizzle) = unsafe { source.0.moved(place) };
-        Tensor { storage, layout: Layout { tree: source.1, swizzle } }
+        unsafe {
+            let (storage, swizzle) = source.0.moved(place);
+            Tensor::from_parts(storage, Layout { tree: source.1, swizzle })
+        }
     }
 );
 

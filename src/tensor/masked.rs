@@ -54,7 +54,7 @@ impl<S: Borrowed, B: Tree, Y: Swizzling, P: Point> Movable for Masked<Tensor<S, 
 
     #[inline(always)]
     unsafe fn item<Z: SwizzleState>(&self, place: Self::Place<Z>) -> Option<S::Item> {
-        let (guide, Tensor { storage, layout }) =
+        let (guide, Tensor { storage, layout, .. }) =
             (Coordinates::<P>::point(place).guide(), &self.parent);
         guide.check_range(layout.tree).ok()?;
         let mut place = storage.start(layout.swizzle);
@@ -87,10 +87,9 @@ impl<S: Borrowed, A: Tree, Z: Swizzling> Tensor<S, Layout<A, Z>> {
             Check<op::masked, Layout<A>, T>: Holds,
         {
             let layout = Layout::plain(derive::<op::masked, A, T>(self.layout.tree, tile)?);
-            Ok(Tensor {
-                storage: Masked { parent: self, origin: Coordinates(Default::default()) },
-                layout,
-            })
+            let storage = Masked { parent: self, origin: Coordinates(Default::default()) };
+            // SAFETY: an identity layout repeats no coordinate, and `item` checks each against the parent.
+            Ok(unsafe { Tensor::from_parts(storage, layout) })
         }
     );
 }
@@ -102,7 +101,10 @@ impl<S: Readable, B: Tree, Y: Swizzling, P: Point, A: Tree>
     #[inline(always)]
     pub fn view(&self) -> Tensor<Masked<View<'_, S::Element, Layout<B, Y>>, P>, Layout<A>> {
         let Masked { parent, origin } = &self.storage;
-        Tensor { storage: Masked { parent: parent.view(), origin: *origin }, layout: self.layout }
+        // SAFETY: the layout is unchanged, and the parent is borrowed.
+        unsafe {
+            Tensor::from_parts(Masked { parent: parent.view(), origin: *origin }, self.layout)
+        }
     }
 
     /// The element at a coordinate, or `None` if it is in the overhang or outside the shape.
@@ -127,9 +129,9 @@ impl<S: Writable, B: Tree, Y: Swizzling, P: Point, A: Tree>
         &mut self,
     ) -> Tensor<Masked<ViewMut<'_, S::Element, Layout<B, Y>>, P>, Layout<A>> {
         let Masked { parent, origin } = &mut self.storage;
-        Tensor {
-            storage: Masked { parent: parent.view_mut(), origin: *origin },
-            layout: self.layout,
+        // SAFETY: the layout is unchanged, and the parent is borrowed mutably.
+        unsafe {
+            Tensor::from_parts(Masked { parent: parent.view_mut(), origin: *origin }, self.layout)
         }
     }
 

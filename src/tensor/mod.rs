@@ -33,6 +33,7 @@ mod iter;
 mod mapping;
 mod masked;
 mod owned;
+mod parts;
 mod raw;
 mod recast;
 mod storage;
@@ -46,6 +47,7 @@ pub use self::{
     mapping::AnyLayout,
     masked::Masked,
     owned::{Fragment, Inline},
+    parts::Tensor,
     raw::{Raw, RawTensor},
     storage::{Borrowed, Readable, Shared, Storage, Unique, Writable},
     tiles::{Tile, Tiles},
@@ -67,27 +69,6 @@ use crate::{
         tree::{Mapped, Node, SwizzleState, Swizzling},
     },
 };
-
-/// The storage `S`, indexed through the layout `L`. The [module](self) lists the kinds.
-///
-/// Operations that derive a tensor consume it. Shared views, raw tensors and coordinate tensors are
-/// `Copy`; from the others, borrow one with [`view`](Self::view) or [`view_mut`](Self::view_mut).
-///
-/// ```
-/// use modewise::prelude::*;
-///
-/// let mut data = [0; 20];
-/// let matrix = ViewMut::new(&mut data, layout!((3, 4) : (8, 1)));
-/// let mut column = matrix.transpose().slice((2, ..));
-/// column[1] = 7;
-/// assert_eq!(data[10], 7);
-/// ```
-#[derive(Clone, Copy)]
-#[must_use]
-pub struct Tensor<S, L> {
-    pub(crate) storage: S,
-    pub(crate) layout: L,
-}
 
 impl<S: Storage, A: Node, Z: SwizzleState> Subject for Tensor<S, Layout<A, Z>> {
     type Tree = A;

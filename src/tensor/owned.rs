@@ -111,7 +111,8 @@ impl<T: Copy, A: Tree> Fragment<T, A> {
             // SAFETY: the storage is laid out as `LENGTH` values of `T`.
             unsafe { first.add(index).write(value) };
         }
-        Self { storage, layout }
+        // SAFETY: the checks above give I1 to I3, and each element is initialised.
+        unsafe { Tensor::from_parts(storage, layout) }
     }
 }
 

@@ -4,8 +4,8 @@
 
 use super::{AnyLayout, Distance, Movable, Tensor, Writable, derive::shifts_freely};
 use crate::{
-    Layout, LayoutError,
-    error::{or_panic, or_stop_build},
+    Layout,
+    error::{fallible, or_stop_build},
     ops::support::signs::IntegerStrides,
     types::{
         number::False,
@@ -85,7 +85,7 @@ impl<T, A: Tree, Z: Swizzling> RawTensor<T, Layout<A, Z>> {
             let scalar = IntegerStrides::<A>::RESULT;
             or_stop_build("view", scalar)
         };
-        Self { storage: Raw { origin }, layout }
+        Tensor::unconfined(Raw { origin }, layout)
     }
 
     /// The address of the element at a coordinate, which may lie past the shape.
@@ -116,28 +116,15 @@ impl<T, A: Tree, Z: Swizzling> RawTensor<T, Layout<A, Z>> {
         unsafe { self.ptr_at(coordinate).write(value) }
     }
 
-    /// Moves the pointer, outside any swizzle.
-    ///
-    /// # Panics
-    ///
-    /// If `distance` is not a whole number of elements.
-    #[inline(always)]
-    #[track_caller]
-    pub fn offset(self, distance: impl Distance) -> Self {
-        or_panic(self.try_offset(distance))
-    }
-
-    /// [`offset`](Self::offset) as a `Result`.
-    ///
-    /// # Errors
-    ///
-    /// If `distance` is not a whole number of elements.
-    #[inline(always)]
-    pub fn try_offset(self, distance: impl Distance) -> Result<Self, LayoutError> {
-        let elements =
-            distance.in_elements::<T>().map_err(|rule| LayoutError::new("offset", rule))?;
-        Ok(Self::new(self.storage.origin.wrapping_offset(elements), self.layout))
-    }
+    fallible!(
+        /// Moves the pointer, outside any swizzle. `distance` must be a whole number of elements.
+        #[try_form(try_offset)]
+        #[at_build(Ok(()))]
+        pub fn offset(self, distance: impl Distance) -> Self {
+            let origin = self.storage.origin.wrapping_offset(distance.in_elements::<T>()?);
+            Ok(Tensor::unconfined(Raw { origin }, self.layout))
+        }
+    );
 
     /// A safe view of the same elements.
     ///
@@ -148,7 +135,7 @@ impl<T, A: Tree, Z: Swizzling> RawTensor<T, Layout<A, Z>> {
     #[inline(always)]
     pub unsafe fn assume_view<'a>(self) -> super::View<'a, T, Layout<A, Z>> {
         // SAFETY: the caller promises I1, and a layout that fits one allocation keeps I2.
-        Tensor { storage: unsafe { super::Shared::new(self.storage.origin) }, layout: self.layout }
+        unsafe { Tensor::from_parts(super::Shared::new(self.storage.origin), self.layout) }
     }
 
     /// A safe mutable view of the same elements.
@@ -160,7 +147,7 @@ impl<T, A: Tree, Z: Swizzling> RawTensor<T, Layout<A, Z>> {
     #[inline(always)]
     pub unsafe fn assume_view_mut<'a>(self) -> super::ViewMut<'a, T, Layout<A, Z>> {
         // SAFETY: the caller promises I1 and I3, and a layout that fits one allocation keeps I2.
-        Tensor { storage: unsafe { super::Unique::new(self.storage.origin) }, layout: self.layout }
+        unsafe { Tensor::from_parts(super::Unique::new(self.storage.origin), self.layout) }
     }
 }
 
@@ -168,6 +155,6 @@ impl<S: Writable, L: AnyLayout> Tensor<S, L> {
     /// The same elements through a bare pointer. It stays valid as `as_mut_ptr` of a slice does.
     #[inline(always)]
     pub fn as_raw(&mut self) -> RawTensor<S::Element, L> {
-        Tensor { storage: Raw { origin: self.storage.origin_mut() }, layout: self.layout() }
+        Tensor::unconfined(Raw { origin: self.storage.origin_mut() }, self.layout())
     }
 }

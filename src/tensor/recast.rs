@@ -44,13 +44,6 @@ pub fn check_whole_groups(leaves: impl Leaves, factor: usize) -> Result<(), Rule
     require(run.is_multiple_of(factor), Rule::PartialElement { count: run, factor })
 }
 
-#[cfg(feature = "bytemuck")]
-#[inline(always)]
-pub fn check_aligned<U>(address: usize) -> Result<(), Rule> {
-    let (remainder, alignment) = (address % align_of::<U>(), align_of::<U>());
-    require(remainder == 0, Rule::Misaligned { remainder, alignment })
-}
-
 /// Passes if `Big` is as wide as `factor` values of `Small`, and not empty.
 pub const fn check_ratio<Big, Small>(factor: usize) -> Result<(), Rule> {
     let (wide, narrow) = (size_of::<Big>(), size_of::<Small>());
@@ -111,9 +104,8 @@ macro_rules! recasts {
                     let layout = widened::<T, [T; N], Const<N>, A, Z>(self.layout)?;
                     // SAFETY: each array is `N` of this view's elements, and is aligned as they are.
                     // Arrays are distinct if the elements are, and this view is consumed.
-                    Ok(Tensor {
-                        storage: unsafe { $storage::new(self.storage.origin.cast()) },
-                        layout,
+                    Ok(unsafe {
+                        Tensor::from_parts($storage::new(self.storage.origin.cast()), layout)
                     })
                 }
             );
@@ -132,13 +124,12 @@ macro_rules! recasts {
                 {
                     let (_, layout) = (factor, widened::<T, U, F, A, Z>(self.layout)?);
                     if !layout.tree.is_empty_layout() {
-                        check_aligned::<U>(self.storage.origin.addr())?;
+                        crate::value::check_aligned(self.storage.origin.addr(), align_of::<U>())?;
                     }
                     // SAFETY: each `U` is aligned and made of this view's elements, and the bounds make
                     // the bytes valid for both types. This view is consumed.
-                    Ok(Tensor {
-                        storage: unsafe { $storage::new(self.storage.origin.cast()) },
-                        layout,
+                    Ok(unsafe {
+                        Tensor::from_parts($storage::new(self.storage.origin.cast()), layout)
                     })
                 }
 
@@ -151,13 +142,12 @@ macro_rules! recasts {
                 {
                     let (_, layout) = (factor, thinned::<T, U, F, A, Z>(self.layout)?);
                     if !layout.tree.is_empty_layout() {
-                        check_aligned::<U>(self.storage.origin.addr())?;
+                        crate::value::check_aligned(self.storage.origin.addr(), align_of::<U>())?;
                     }
                     // SAFETY: each `U` is aligned and a part of one of this view's elements, and the
                     // bounds make the bytes valid for both types. This view is consumed.
-                    Ok(Tensor {
-                        storage: unsafe { $storage::new(self.storage.origin.cast()) },
-                        layout,
+                    Ok(unsafe {
+                        Tensor::from_parts($storage::new(self.storage.origin.cast()), layout)
                     })
                 }
             );
@@ -179,7 +169,7 @@ impl<T, A: Tree, Z: Swizzling> RawTensor<T, Layout<A, Z>> {
             Check<op::upcast, Layout<A, Z>, F>: Holds,
         {
             let (_, layout) = (factor, widened::<T, U, F, A, Z>(self.layout)?);
-            Ok(Tensor { storage: Raw { origin: self.storage.origin.cast() }, layout })
+            Ok(Tensor::unconfined(Raw { origin: self.storage.origin.cast() }, layout))
         }
 
         /// The same memory as elements `U`, which are `factor` times as narrow.
@@ -190,7 +180,7 @@ impl<T, A: Tree, Z: Swizzling> RawTensor<T, Layout<A, Z>> {
             Check<op::downcast, Layout<A, Z>, F>: Holds,
         {
             let (_, layout) = (factor, thinned::<T, U, F, A, Z>(self.layout)?);
-            Ok(Tensor { storage: Raw { origin: self.storage.origin.cast() }, layout })
+            Ok(Tensor::unconfined(Raw { origin: self.storage.origin.cast() }, layout))
         }
     );
 }

@@ -37,10 +37,11 @@ impl<S: Borrowed, W: Tree, E: Tree, Z: Swizzling>
         const { assert!(E::OUTLINE.can_hold(W::OUTLINE), "these two tiles are not of one tiling") };
         match self {
             Self::Edge(tile) => tile,
-            Self::Whole(Tensor { storage, layout }) => Tensor {
-                storage,
-                layout: layout.with_tree(rebuilt(|index| leaf_at(&layout.tree, index))),
-            },
+            Self::Whole(Tensor { storage, layout, .. }) => {
+                let layout = layout.with_tree(rebuilt(|index| leaf_at(&layout.tree, index)));
+                // SAFETY: the new type can hold the old one, so the leaves are the same.
+                unsafe { Tensor::from_parts(storage, layout) }
+            }
         }
     }
 }
@@ -93,12 +94,14 @@ impl<S: Borrowed, A: Tree, T: Tiler, Z: Swizzling> Iterator for Tiles<S, A, T, Z
         // SAFETY: in each leaf the tile covers the indices from its start, up to the next tile's or
         // the mode's end. The walk gives each start once, so tiles are inside the consumed view, and by
         // I3 no two meet.
-        let (storage, swizzle) = unsafe { self.storage.moved(place) };
-        Some(if is_whole {
-            Tile::Whole(Tensor { storage, layout: Layout { tree: self.whole, swizzle } })
-        } else {
-            Tile::Edge(Tensor { storage, layout: Layout { tree: edge, swizzle } })
-        })
+        unsafe {
+            let (storage, swizzle) = self.storage.moved(place);
+            Some(if is_whole {
+                Tile::Whole(Tensor::from_parts(storage, Layout { tree: self.whole, swizzle }))
+            } else {
+                Tile::Edge(Tensor::from_parts(storage, Layout { tree: edge, swizzle }))
+            })
+        }
     }
 
     #[inline(always)]

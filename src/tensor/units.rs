@@ -2,7 +2,8 @@
 
 use crate::{
     LayoutError,
-    error::{Rule, require},
+    error::Rule,
+    value::{in_groups, in_parts},
 };
 use core::ops::{Add, Mul, Neg, Sub};
 
@@ -55,20 +56,6 @@ pub trait Distance: Measured {
 
 pub trait Measured: Copy {
     fn in_elements<T>(self) -> Result<isize, Rule>;
-}
-
-#[inline(always)]
-fn in_groups(signed: isize, factor: usize) -> Result<isize, Rule> {
-    let count = signed.unsigned_abs();
-    require(factor > 0, Rule::ZeroDivisor {})?;
-    require(count.is_multiple_of(factor), Rule::PartialElement { count, factor })?;
-    Ok(((count / factor) as isize).wrapping_mul(signed.signum()))
-}
-
-#[inline(always)]
-fn in_parts(count: isize, factor: usize) -> Result<isize, Rule> {
-    let parts = isize::try_from(factor).ok().and_then(|factor| count.checked_mul(factor));
-    parts.ok_or(Rule::OffsetOverflow {})
 }
 
 macro_rules! units {

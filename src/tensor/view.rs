@@ -201,8 +201,9 @@ impl<'a, T, L: AnyLayout> View<'a, T, L> {
     ) -> Result<Self, Rule> {
         let origin = place(buffer, origin, &layout)?;
         // SAFETY: `place` checked I1 and I2 against the buffer, which is borrowed for `'a`.
-        let storage = unsafe { Shared::new(buffer.elements().as_ptr().wrapping_add(origin)) };
-        Ok(Self { storage, layout })
+        Ok(unsafe {
+            Self::from_parts(Shared::new(buffer.elements().as_ptr().wrapping_add(origin)), layout)
+        })
     }
 }
 
@@ -216,23 +217,26 @@ impl<'a, T, L: AnyLayout> ViewMut<'a, T, L> {
         let origin = place(buffer, origin, &layout)?;
         check_exclusive(&layout)?;
         // SAFETY: I1 to I3 were just checked, and the buffer is borrowed mutably for `'a`.
-        let storage =
-            unsafe { Unique::new(buffer.elements_mut().as_mut_ptr().wrapping_add(origin)) };
-        Ok(Self { storage, layout })
+        Ok(unsafe {
+            Self::from_parts(
+                Unique::new(buffer.elements_mut().as_mut_ptr().wrapping_add(origin)),
+                layout,
+            )
+        })
     }
 
     /// The same elements as a shared view of cells, whose parts may overlap and still be written.
     #[inline(always)]
     pub fn into_cells(self) -> View<'a, Cell<T>, L> {
         // SAFETY: `Cell<T>` is laid out as `T` is, and by I3 only this consumed view reached them.
-        Tensor { storage: unsafe { Shared::new(self.storage.origin.cast()) }, layout: self.layout }
+        unsafe { Tensor::from_parts(Shared::new(self.storage.origin.cast()), self.layout) }
     }
 
     /// Gives up writing, for the rest of the borrow.
     #[inline(always)]
     pub fn into_view(self) -> View<'a, T, L> {
         // SAFETY: the layout is unchanged, and the mutable view is consumed.
-        Tensor { storage: unsafe { Shared::new(self.storage.origin) }, layout: self.layout }
+        unsafe { Tensor::from_parts(Shared::new(self.storage.origin), self.layout) }
     }
 }
 
@@ -241,7 +245,7 @@ impl<S: Readable, L: AnyLayout> Tensor<S, L> {
     #[inline(always)]
     pub fn view(&self) -> View<'_, S::Element, L> {
         // SAFETY: the layout is unchanged, and nothing writes while `self` is borrowed.
-        Tensor { storage: unsafe { Shared::new(self.storage.origin()) }, layout: self.layout() }
+        unsafe { Tensor::from_parts(Shared::new(self.storage.origin()), self.layout()) }
     }
 }
 
@@ -250,6 +254,6 @@ impl<S: Writable, L: AnyLayout> Tensor<S, L> {
     #[inline(always)]
     pub fn view_mut(&mut self) -> ViewMut<'_, S::Element, L> {
         // SAFETY: the layout is unchanged, and `self` is borrowed mutably for as long.
-        Tensor { storage: unsafe { Unique::new(self.storage.origin_mut()) }, layout: self.layout() }
+        unsafe { Tensor::from_parts(Unique::new(self.storage.origin_mut()), self.layout()) }
     }
 }

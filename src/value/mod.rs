@@ -6,8 +6,11 @@ mod bounds;
 mod leaf;
 #[cfg(feature = "alloc")]
 pub mod nested;
+#[cfg(feature = "alloc")]
+pub mod odometer;
 mod outline;
 mod overlap;
+mod range;
 mod swizzle;
 
 pub use self::{
@@ -15,5 +18,6 @@ pub use self::{
     leaf::{Axis, LEAF_CAPACITY, LeafList, LeafValue, Leaves},
     outline::Outline,
     overlap::{bezout, check_injective},
+    range::{check_aligned, check_index, check_same_size, check_thread, in_groups, in_parts},
     swizzle::SwizzleBits,
 };

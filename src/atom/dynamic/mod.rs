@@ -1,7 +1,7 @@
 //! Atoms whose tables are run-time values. Users find them in `dynamic_atom`.
 
 mod copy_atom;
-mod fragment;
+
 mod mma_atom;
 mod smem_atom;
 mod table;

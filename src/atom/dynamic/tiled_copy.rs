@@ -8,7 +8,7 @@ use crate::{
     analysis::Access,
     dynamic::DynLayout,
     error::{BrokenRule, Rule, fallible, require},
-    value::Axis,
+    value::{Axis, check_thread},
 };
 use alloc::{vec, vec::Vec};
 
@@ -95,8 +95,7 @@ impl DynTiledCopy {
         #[doc(alias = "get_slice")]
         #[try_form(try_thread)]
         pub fn thread(&self, thread: usize) -> DynThreadCopy<'_> {
-            let threads = self.thread_count();
-            require(thread < threads, Rule::NoSuchThread { thread, threads })?;
+            check_thread(thread, self.thread_count())?;
             Ok(DynThreadCopy { copy: self, thread })
         }
 

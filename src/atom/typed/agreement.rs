@@ -31,7 +31,7 @@ use crate::{
         },
         verdict::{AllThree, Both, Need, When, rule},
     },
-    value::{LeafValue, Leaves},
+    value::{LeafValue, Leaves, check_aligned, check_same_size},
 };
 use core::marker::PhantomData;
 
@@ -42,11 +42,6 @@ pub type DestinationRun<Atom, Bits> = Div<Values<<Atom as CopyAtom>::Destination
 
 type EqualSizes<Left, Right> = Need<Equal<Left, Right>, rule::SizeMismatch, Left, Right>;
 
-#[inline(always)]
-fn same_size(left: usize, right: usize) -> Result<(), Rule> {
-    require(left == right, Rule::SizeMismatch { left, right })
-}
-
 pub enum SameSizes {}
 
 impl TileCheck for SameSizes {
@@ -56,7 +51,7 @@ impl TileCheck for SameSizes {
 impl TileVisitor for SameSizes {
     #[inline(always)]
     fn visit<A: Node, T: Node>(left: A, right: T, _: Option<usize>) -> Result<(), Rule> {
-        same_size(left.size(), right.size())
+        check_same_size(left.size(), right.size())
     }
 }
 
@@ -93,14 +88,6 @@ type HasRuns<O, N> = Both<
     >,
 >;
 type TreeIn<O> = <O as Addressed>::Tree;
-
-#[inline(always)]
-const fn check_aligned(bytes: usize, alignment: usize) -> Result<(), Rule> {
-    require(
-        bytes.is_multiple_of(alignment),
-        Rule::Misaligned { remainder: bytes % alignment, alignment },
-    )
-}
 
 /// `alignment` must be a power of two, so that a product that wraps keeps its remainder.
 #[inline(always)]
@@ -192,7 +179,7 @@ pub fn copy_counts<From: Nat, To: Nat, A: Node, B: Node>(
     destination: B,
 ) -> Result<CopyCounts<A, From>, Rule> {
     let atoms = source.head().size() / From::VALUE;
-    same_size(atoms, destination.head().size() / To::VALUE)?;
+    check_same_size(atoms, destination.head().size() / To::VALUE)?;
     same_rests(source, destination)?;
     Ok(Counts(
         Leaf::new(atoms, 0),
@@ -260,8 +247,8 @@ pub fn product_counts<A: Node, B: Node, C: Node>(
     c: C,
 ) -> Result<ProductCounts<A, C>, Rule> {
     let (m, n, k) = (c.tail().head(), c.tail().tail(), a.tail().tail());
-    same_size(a.tail().head().size(), m.size())?;
-    same_size(b.tail().head().size(), n.size())?;
-    same_size(k.size(), b.tail().tail().size())?;
+    check_same_size(a.tail().head().size(), m.size())?;
+    check_same_size(b.tail().head().size(), n.size())?;
+    check_same_size(k.size(), b.tail().tail().size())?;
     Ok(Counts(size_of_tree(m), size_of_tree(n), size_of_tree(k)))
 }

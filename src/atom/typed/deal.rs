@@ -20,8 +20,8 @@ use crate::{
         support::measure::Cosize,
     },
     types::{
-        number::{Binary, Equal, False, Nat, Never, Or, Proven, StrictAnd, True, Truth},
-        request::{Deferred, Derived, Judged, Operation, Request, never_confined},
+        number::{Binary, Equal, False, Never, Or, Proven, StrictAnd, True, Truth},
+        request::{Deferred, Derived, Judged, Operation, Request},
         tree::{
             AsGuide, Before, ByMode, Cons, Cursor, Dropped, EachMode, Guide, Head, Indexable,
             IsStatic, List, ModeOperation, Moved, Nesting, Node, Pair, Rank, Second, Size,
@@ -141,17 +141,14 @@ fn deal_values<A: Node, Tile: Node, Table: Node, Confined: Truth>(
 ) -> Result<Dealt<A, Tile, Table>, Rule> {
     let divided = layout
         .taken::<Rank<Tile>>()
-        .derive_unconfined::<op::zipped_divide, _, IsExact<A, Tile, Confined>>(
-            tiler_of::<Tile>(),
-            &mut (),
-        )?;
+        .derive::<op::zipped_divide, _, IsExact<A, Tile, Confined>>(tiler_of::<Tile>(), &mut ())?;
     let in_tile = compose::<_, Table, True>(divided.head(), Table::BLANK)?;
     let mine = in_tile.tail().head();
     let rests =
         divided.tail().head().each_mode().apply::<ThenTiles, _, False>(mine.tail().head())?;
     let rests = rests.before(layout.dropped::<Rank<Tile>>());
     let all = Cons(in_tile.head(), pair(mine.head(), rests));
-    if !IsExact::<A, Tile, Confined>::PROVEN {
+    if !IsExact::<A, Tile, Confined>::PROVEN || layout.is_empty_layout() {
         check_fits(&all)?;
     }
     Ok(all)
@@ -165,7 +162,7 @@ pub trait Deals<O>: Copy {
 /// One thread's share of each tile. It holds the evaluated trees, not the tiled atom, so that the
 /// compiler does not work them out again for each step of a partition.
 pub struct Share<Tile, Table> {
-    thread: usize,
+    pub thread: usize,
     trees: PhantomData<(Tile, Table)>,
 }
 
@@ -198,7 +195,6 @@ macro_rules! partitioners {
         }
 
         impl<Tile: Node, Table: Node> Operation<Share<Tile, Table>> for op::$all {
-            never_confined!(Share<Tile, Table>);
 
             type Shortcut<A: Node> = WaitsForTable<A, Tile, Table>;
             type Output<A: Node> = Dealt<A, Tile, Table>;
@@ -216,20 +212,12 @@ macro_rules! partitioners {
 
         impl<Tile: Node, Table: Node> Operation<Share<Tile, Table>> for op::$one {
             const MAY_GROW: bool = !Second::<Table>::OUTLINE.is_surely_injective();
-            const MAY_DROP_MODES: bool = false;
-            const KEEPS_DISTINCT: bool = Second::<Table>::OUTLINE.is_surely_injective();
 
             type Shortcut<A: Node> = WaitsForTable<A, Tile, Table>;
             type Output<A: Node> = <Stages as Pick>::OneThread<Dealt<A, Tile, Table>>;
             type Verdict<A: Node, Confined: Truth> = Dealable<A, Tile, Table, Confined>;
 
-            /// By the verdict the table stays inside a tile, so whole tiles and a thread of it are enough.
-            #[inline(always)]
-            fn confine<A: Node>(layout: A, share: &Share<Tile, Table>) -> Result<(), Rule> {
-                let (thread, threads) = (share.thread, Size::<Head<Table>>::VALUE);
-                require(thread < threads, Rule::NoSuchThread { thread, threads })?;
-                op::zipped_divide::confine(layout, &tiler_of::<Tile>())
-            }
+
 
             #[inline(always)]
             fn run<A: Node, Confined: Truth>(

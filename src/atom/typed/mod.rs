@@ -7,6 +7,7 @@ mod deal;
 mod mma_atom;
 mod mma_plan;
 mod multiply;
+mod on_views;
 mod operand;
 mod operation;
 mod partitionable;

@@ -48,7 +48,7 @@ macro_rules! addressed {
             #[inline(always)]
             fn addresses(self) -> RawTensor<$element, Layout<A, Z>> {
                 let $this = self;
-                Tensor { storage: Raw { origin: $origin }, layout: $this.layout }
+                Tensor::unconfined(Raw { origin: $origin }, $this.layout)
             }
         }
     )*};

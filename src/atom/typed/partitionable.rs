@@ -5,9 +5,10 @@ use crate::{
     error::Rule,
     tensor::{Storage, Tensor},
     types::{
-        request::{Derived, Operation, Subject, TreeOf},
+        request::{Derived, Subject, TreeOf},
         tree::{Moved, Node, SwizzleState},
     },
+    view::ViewOperation,
 };
 
 /// What a thread can partition: a layout, or a tensor of any kind.
@@ -25,10 +26,14 @@ pub trait Partitionable: Subject + Sized {
     type Regrouped<B: Node>;
 
     #[doc(hidden)]
-    fn part<O: Operation<X>, X>(self, argument: X, _: InCrate) -> Result<PartOf<Self, O, X>, Rule>;
+    fn part<O: ViewOperation<X>, X>(
+        self,
+        argument: X,
+        _: InCrate,
+    ) -> Result<PartOf<Self, O, X>, Rule>;
     /// For an operation that leaves the origin where it is.
     #[doc(hidden)]
-    fn regrouped<O: Operation<X>, X>(
+    fn regrouped<O: ViewOperation<X>, X>(
         self,
         argument: X,
         _: InCrate,
@@ -46,12 +51,16 @@ impl<A: Node, Z: SwizzleState> Partitionable for Layout<A, Z> {
     type Regrouped<B: Node> = Layout<B, Z>;
 
     #[inline(always)]
-    fn part<O: Operation<X>, X>(self, argument: X, _: InCrate) -> Result<PartOf<Self, O, X>, Rule> {
+    fn part<O: ViewOperation<X>, X>(
+        self,
+        argument: X,
+        _: InCrate,
+    ) -> Result<PartOf<Self, O, X>, Rule> {
         self.derive_moved::<O, X>(argument)
     }
 
     #[inline(always)]
-    fn regrouped<O: Operation<X>, X>(
+    fn regrouped<O: ViewOperation<X>, X>(
         self,
         argument: X,
         _: InCrate,
@@ -65,12 +74,16 @@ impl<S: Storage, A: Node, Z: SwizzleState> Partitionable for Tensor<S, Layout<A,
     type Regrouped<B: Node> = Tensor<S, Layout<B, Z>>;
 
     #[inline(always)]
-    fn part<O: Operation<X>, X>(self, argument: X, _: InCrate) -> Result<PartOf<Self, O, X>, Rule> {
+    fn part<O: ViewOperation<X>, X>(
+        self,
+        argument: X,
+        _: InCrate,
+    ) -> Result<PartOf<Self, O, X>, Rule> {
         self.derive::<O, X>(argument)
     }
 
     #[inline(always)]
-    fn regrouped<O: Operation<X>, X>(
+    fn regrouped<O: ViewOperation<X>, X>(
         self,
         argument: X,
         _: InCrate,

@@ -27,7 +27,7 @@ use crate::{
     },
     types::{
         number::{AsStep, Div, Divides, False, Nat, One, Step, StrictAnd, True, Truth},
-        request::{Derived, Judged, Operation, Request, Tiler, stays_inside},
+        request::{Derived, Judged, Operation, Request, Tiler},
         tree::{
             AsGuide, Assessed, Cons, Cursor, Flat, Folded, Guide, Head, Identity, IsStatic, Keep,
             Leaf, LeafMap, List, Made, Mapped, Nil, Node, Number, Pair, Recipe, Second, Size,
@@ -145,8 +145,7 @@ impl<C: CopySteps> Request<C> for op::retile {
 
 /// It deals the fragment to one thread. Mode 0 is one tile, so its count is dropped.
 impl<C: RegisterSide> Operation<C> for op::retile {
-    // `run` checks that tiles are whole, and the table takes each element of a tile once.
-    stays_inside!(C);
+    const MAY_GROW: bool = false;
 
     type Shortcut<A: Node> = StrictAnd<IsStatic<A>, C::IsKnown>;
     type Output<A: Node> = Cons<Second<DealtBy<C, A>>, Tail<Second<Tail<DealtBy<C, A>>>>>;

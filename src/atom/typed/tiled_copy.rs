@@ -9,8 +9,8 @@ use super::{
     table::{Invariant, always_copy},
 };
 use crate::{
-    IntTuple, Layout, LayoutError, Unstrided,
-    error::{Rule, fallible, or_panic},
+    IntTuple, Layout, Unstrided,
+    error::fallible,
     ops::{op, support::measure::ExtentsOnly},
     types::{
         number::Nat,
@@ -18,6 +18,7 @@ use crate::{
         tree::{Head, Mapped, Node, Size, Swizzling},
         verdict::Holds,
     },
+    value::check_thread,
 };
 use core::marker::PhantomData;
 
@@ -133,32 +134,16 @@ impl<Atom: CopyAtom, Bits: Shape, Plan: CopyPlan> TiledCopy<Atom, Bits, Plan> {
         Layout::STATIC
     }
 
-    /// The part that `thread` plays.
-    ///
-    /// # Panics
-    ///
-    /// If it is not below [`thread_count`](Self::thread_count).
-    #[doc(alias = "get_slice")]
-    #[inline(always)]
-    #[track_caller]
-    pub fn thread(self, thread: usize) -> ThreadCopy<Atom, Bits, Plan> {
-        or_panic(self.try_thread(thread))
-    }
-
-    /// `thread`, without the panic.
-    ///
-    /// # Errors
-    ///
-    /// If it is not below [`thread_count`](Self::thread_count).
-    #[inline(always)]
-    pub fn try_thread(self, thread: usize) -> Result<ThreadCopy<Atom, Bits, Plan>, LayoutError> {
-        let threads = self.thread_count();
-        if thread < threads {
+    fallible!(
+        /// The part that `thread` plays. It must be below [`thread_count`](Self::thread_count).
+        #[doc(alias = "get_slice")]
+        #[try_form(try_thread)]
+        #[at_build(Ok(()))]
+        pub fn thread(self, thread: usize) -> ThreadCopy<Atom, Bits, Plan> {
+            check_thread(thread, self.thread_count())?;
             Ok(ThreadCopy { thread, copy: PhantomData })
-        } else {
-            Err(LayoutError::new("thread", Rule::NoSuchThread { thread, threads }))
         }
-    }
+    );
 
     fallible!(
         /// All threads' partitions of a source `layout` at once: (thread, values, (tiles)).

@@ -8,8 +8,8 @@ use super::{
     table::{Invariant, always_copy},
 };
 use crate::{
-    IntTuple, Layout, LayoutError, Unstrided,
-    error::{Rule, fallible, or_panic},
+    IntTuple, Layout, Unstrided,
+    error::{Rule, fallible, require},
     ops::{fragment::types::FragmentLike, op},
     tensor::Fragment,
     types::{
@@ -121,34 +121,21 @@ impl<Atom: MmaAtom, Atoms: Layouts, P: Tiler> TiledMma<Atom, Atoms, P> {
         Layout::STATIC
     }
 
-    /// The part that `thread` plays.
-    ///
-    /// # Panics
-    ///
-    /// If it is not a thread of [`thread_layout`](Self::thread_layout).
-    #[doc(alias = "get_slice")]
-    #[inline(always)]
-    #[track_caller]
-    pub fn thread(self, thread: usize) -> ThreadMma<Atom, Atoms, P> {
-        or_panic(self.try_thread(thread))
-    }
-
-    /// `thread`, without the panic.
-    ///
-    /// # Errors
-    ///
-    /// If it is not a thread of [`thread_layout`](Self::thread_layout).
-    #[inline(always)]
-    pub fn try_thread(self, thread: usize) -> Result<ThreadMma<Atom, Atoms, P>, LayoutError> {
-        let (seats, threads) = (Layout::<<Self as MmaPlan>::Seats>::STATIC, self.thread_count());
-        let none_idle = seats.size() == threads;
-        if thread < seats.size() && (none_idle || seats.offset_of(thread).unsigned_abs() < threads)
-        {
+    fallible!(
+        /// The part that `thread` plays. It must be a thread of [`thread_layout`](Self::thread_layout).
+        #[doc(alias = "get_slice")]
+        #[try_form(try_thread)]
+        #[at_build(Ok(()))]
+        pub fn thread(self, thread: usize) -> ThreadMma<Atom, Atoms, P> {
+            let (seats, threads) =
+                (Layout::<<Self as MmaPlan>::Seats>::STATIC, self.thread_count());
+            let none_idle = seats.size() == threads;
+            let takes_part = thread < seats.size()
+                && (none_idle || seats.offset_of(thread).unsigned_abs() < threads);
+            require(takes_part, Rule::NoSuchThread { thread, threads })?;
             Ok(ThreadMma { thread, mma: PhantomData })
-        } else {
-            Err(LayoutError::new("thread", Rule::NoSuchThread { thread, threads }))
         }
-    }
+    );
 
     fallible!(
         /// All threads' partitions of an M×K `layout` at once: (thread, value, (rest modes)).

@@ -12,10 +12,7 @@ use crate::{
             And, Binary, CeilDiv, Div, Equal, False, IsTrivial, IsZero, Less, Mul, Nat, Not, One,
             Proven, SameStep, Step, Sub, Times, True, Truth, Zero,
         },
-        request::{
-            Coord, GuideOf, Judged, Operation, Request, Shape, ShapeTree, StaticInt, Tiler,
-            never_confined, stays_inside,
-        },
+        request::{Coord, GuideOf, Judged, Operation, Request, Shape, ShapeTree, StaticInt, Tiler},
         tree::{
             Before, ByMode, ChoosesTree, Cursor, Dropped, EachMode, Guide, Identity, IfNode,
             IsLeaf, IsStatic, JudgedByMode, Leaf, LeafMap, List, Mapped, ModeOperation, Moved,
@@ -65,10 +62,7 @@ impl ModeOperation for op::domain_offset {
 }
 
 impl<C: Coord> Operation<C> for op::domain_offset {
-    // `apply` checks that each start lies within its mode, and keeps only what follows it.
-    stays_inside!(C);
-
-    const MAY_DROP_MODES: bool = false;
+    const MAY_GROW: bool = false;
 
     type Shortcut<A: Node> = False;
     type Output<A: Node> = ByMode<C::Guide, Self, A>;
@@ -218,8 +212,6 @@ pub type RoundedUp<A, S> = ByMode<EachMode<ShapeTree<S>>, RoundUp, A>;
 
 /// The identity layout on the rounded shape.
 impl<S: Shape> Operation<S> for op::masked {
-    never_confined!(S);
-
     type Shortcut<A: Node> = False;
     type Output<A: Node> = Identity<RoundedUp<A, S>>;
     type Verdict<A: Node, Confined: Truth> = JudgedByMode<EachMode<S::ShapeTree>, RoundUp, A>;

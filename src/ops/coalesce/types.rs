@@ -14,7 +14,7 @@ use crate::{
             And, Binary, False, If, IsOne, IsTrivial, IsZero, Magnitude, Min, Mul, Nat, Not, One,
             Or, SameStep, Step, Times, True, Truth,
         },
-        request::{Operation, Tiler, stays_inside},
+        request::{Operation, Tiler},
         tree::{
             ByMode, ChoosesTree, Cons, Cursor, Folded, Guide, Head, IfNode, IsEmpty, IsStatic,
             JudgedByMode, Leaf, LeafFold, LeafMap, Mapped, ModeOperation, Node, Rank, Size,
@@ -141,7 +141,7 @@ macro_rules! by_profile {
         }
 
         impl<P: Tiler> Operation<P> for $op {
-            stays_inside!(P);
+            const MAY_GROW: bool = false;
 
             type Shortcut<A: Node> = IsStatic<A>;
             type Output<A: Node> = ByMode<P::Guide, Self, A>;

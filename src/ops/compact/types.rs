@@ -15,7 +15,7 @@ use crate::{
             Add, AsStep, Binary, Equal, False, If, IsOne, Less, Magnitude, Mul, Nat, Not, One,
             Proven, Step, StrictAnd, True, Truth, Zero,
         },
-        request::{AnySwizzle, Layouts, Operation, Request, Shape, Strides, never_confined},
+        request::{AnySwizzle, Layouts, Operation, Request, Shape, Strides},
         tree::{
             AsGuide, ByMode, CoordinateFits, Cursor, Guide, Identity, IfNode, IsLeaf, IsStatic,
             JudgedByMode, Leaf, LeafInContext, LeafMap, Mapped, MappedInContext, ModeOperation,
@@ -49,8 +49,6 @@ impl ModeOperation for op::make_layout {
 }
 
 impl<D: Strides> Operation<D> for op::make_layout {
-    never_confined!(D);
-
     type Shortcut<A: Node> = False;
     type Output<A: Node> = ByMode<AsGuide<D::StrideTree>, Self, A>;
     type Verdict<A: Node, Confined: Truth> = JudgedByMode<AsGuide<D::StrideTree>, Self, A>;
@@ -134,7 +132,6 @@ impl LeafInContext for IndexStrides {
 macro_rules! majors {
     ($($op:ty: $row_major:ty;)*) => {$(
         impl Operation<()> for $op {
-            never_confined!(());
 
             type Shortcut<A: Node> = False;
             type Output<A: Node> = MappedInContext<A, Major<$row_major>>;
@@ -215,8 +212,6 @@ impl ModeOperation for op::ordered {
 }
 
 impl<Order: Shape> Operation<Order> for op::ordered {
-    never_confined!(Order);
-
     type Shortcut<A: Node> = StrictAnd<IsStatic<A>, IsStatic<Order::ShapeTree>>;
     type Output<A: Node> = InStrideOrder<ByMode<AsGuide<Order::ShapeTree>, Self, A>>;
     type Verdict<A: Node, Confined: Truth> = JudgedByMode<AsGuide<Order::ShapeTree>, Self, A>;

@@ -26,7 +26,7 @@ use crate::{
             Add, And, AtLeastOne, CeilDiv, Div, Divides, Forward, If, IsOne, Moves, Mul, Nat, Not,
             One, Or, Step, StrictAnd, Sub, True, Truth,
         },
-        request::{Operation, Shape, ShapeTree, never_confined},
+        request::{Operation, Shape, ShapeTree},
         tree::{
             Before, Cons, Cursor, IsStatic, Leaf, LeafFold, LeafScan, List, ModeAt, Nil, Node,
             Number, Rank, Scanned, Single, Size, StrideOf, Taken, Traversable, Unwrapped, mode_at,
@@ -156,8 +156,6 @@ type Covered<A> = Add<One, Add<ForwardReach<A>, ForwardReach<Gaps<A>>>>;
 type CopiesToReach<A, S> = Copies<Size<ShapeTree<S>>, Covered<A>, Span<A>>;
 
 impl<S: Shape> Operation<S> for op::complement {
-    never_confined!(S);
-
     type Shortcut<A: Node> = StrictAnd<IsStatic<A>, IsStatic<S::ShapeTree>>;
     type Output<A: Node> = Complement<A, CopiesToReach<A, S>>;
     type Verdict<A: Node, Confined: Truth> = ModesNest<A, True>;

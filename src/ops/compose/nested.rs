@@ -31,7 +31,7 @@ pub fn write_composed(
     })
 }
 
-/// Like [`compose`], where `left` is coalesced, with its last leaf kept, and `right` has no basis.
+/// Like [`write_composed`], where `left` is coalesced, with its last leaf kept, and `right` has no basis.
 #[inline]
 pub fn write_composed_flat(
     left: &[LeafValue],

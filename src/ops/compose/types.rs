@@ -21,14 +21,14 @@ use crate::{
     },
     types::{
         number::{
-            Binary, False, If, IsOne, Magnitude, Nat, Proven, SignedLike, Step, StrictAnd, Times,
-            Truth, Zero,
+            Binary, False, If, IsOne, IsStaticStep, Magnitude, Nat, Proven, SignedLike, Step,
+            StrictAnd, Times, Truth, Zero,
         },
         request::{GuideOf, Operation, Tiler},
         tree::{
-            ByMode, Cons, Cursor, Guide, IsScalar, IsStatic, JudgedByMode, Keep, Leaf, LeafMap,
-            LeafScan, Mapped, ModeAt, ModeIn, ModeOperation, Nil, Node, Scanned, Single, StrideOf,
-            Taken, TilerFits, Traversable, Unwrapped, leaf_map, mapped, mode_at, unwrapped,
+            ByMode, Cons, Cursor, Guide, IsScalar, IsStatic, JudgedByMode, Leaf, LeafMap, LeafScan,
+            Mapped, ModeAt, ModeIn, ModeOperation, Nil, Node, Scanned, Single, StrideOf, Taken,
+            TilerFits, Traversable, Unwrapped, leaf_map, mapped, mode_at, unwrapped,
             wildcard_keeps_mode,
         },
         verdict::Both,
@@ -61,8 +61,12 @@ pub fn compose<A: Node, B: Node, Confined: Truth>(
 fn check_axis<Confined: Truth>(mode: impl Node, right: impl Node, axis: Axis) -> Result<(), Rule> {
     let left = open_leaves(mode);
     check_composition(&left, &right, axis)?;
-    // A confined result's strides are differences of the parent's offsets.
-    if Confined::PROVEN { Ok(()) } else { check_last_strides(&left, &right, axis) }
+    // If a confined result has elements, its strides are differences of the parent's offsets.
+    if Confined::PROVEN && !right.is_empty_layout() {
+        Ok(())
+    } else {
+        check_last_strides(&left, &right, axis)
+    }
 }
 
 struct CheckAxis<Confined>(PhantomData<Confined>);
@@ -120,7 +124,13 @@ impl<Extent, Stride, Sign, Last> Cut<Extent, Stride, Sign, Last> {
     #[inline(always)]
     fn scaled<E: Nat, D: Step>(self, extent: usize, stride: isize) -> Leaf<E, D> {
         let step = If(IsOne::<E>::PROVEN, 0, self.step);
-        Leaf::new(extent, stride.wrapping_mul(step as isize).wrapping_mul(self.sign))
+        let stride = stride.wrapping_mul(step as isize).wrapping_mul(self.sign);
+        // No check covers the stride of an extent of 1, which nothing steps along. It may wrap, but
+        // not to a value that no layout can hold.
+        let is_unfit = !E::IsStatic::PROVEN
+            && !IsStaticStep::<D>::PROVEN
+            && stride.unsigned_abs() >= isize::MAX as usize;
+        Leaf::new(extent, if is_unfit && extent == 1 { 0 } else { stride })
     }
 }
 
@@ -169,17 +179,10 @@ impl ModeOperation for op::compose {
 pub type AllStatic<A, T> = StrictAnd<IsStatic<A>, <GuideOf<T> as Guide>::IsStatic>;
 
 impl<T: Tiler> Operation<T> for op::compose {
-    const KEEPS_DISTINCT: bool = T::Guide::IS_INJECTIVE;
-
     type Shortcut<A: Node> = AllStatic<A, T>;
     type Output<A: Node> = ByMode<T::Guide, Self, A>;
     type Verdict<A: Node, Confined: Truth> =
         Both<JudgedByMode<T::Guide, Self, A>, IfConfined<Confined, Inside, T::Guide, A>>;
-
-    #[inline(always)]
-    fn confine<A: Node>(layout: A, tiler: &T) -> Result<(), Rule> {
-        tiler.guide().each_tile::<Inside, A, _>(layout, Keep)
-    }
 
     #[inline(always)]
     fn run<A: Node, Confined: Truth>(

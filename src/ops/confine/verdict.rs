@@ -27,13 +27,13 @@ use core::marker::PhantomData;
 pub enum Inside {}
 
 impl AxisCheck for Inside {
-    type Verdict<LeafValue: Node, Right: Node> = Both<
+    type Verdict<Mode: Node, Right: Node> = Both<
         Checked<Right, CountsUp>,
         Need<
-            Less<ForwardReach<Right>, Size<LeafValue>>,
+            Less<ForwardReach<Right>, Size<Mode>>,
             rule::LeavesView,
             ForwardReach<Right>,
-            Size<LeafValue>,
+            Size<Mode>,
         >,
     >;
 }

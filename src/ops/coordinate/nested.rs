@@ -3,7 +3,7 @@
 use crate::{
     error::{Rule, require},
     value::{
-        LeafValue,
+        LeafValue, check_index,
         nested::{Branch, Entry, Token, TokenTree},
     },
 };
@@ -34,8 +34,7 @@ pub fn visit_digits(
         Token::Leaf => {
             let entry = coordinate.leaves[0];
             if accept == Accept::InRange {
-                let (index, extent) = (entry.extent()?, layout.size());
-                require(index < extent, Rule::OutOfRange { index, extent })?;
+                check_index(entry.extent()?, layout.size())?;
             }
             let (mut index, sign) = (entry.magnitude()?, entry.value.signum());
             let Some((&last, inner)) = layout.leaves.split_last() else { return Ok(()) };
@@ -74,5 +73,20 @@ pub fn write_kept(
         out.push_branch(layout);
     } else if coordinate.is_tuple() {
         layout.modes().zip(coordinate.modes()).for_each(|(mode, part)| write_kept(mode, part, out));
+    }
+}
+
+/// Checks each index of `coordinate` against the size of its own mode.
+pub fn check_range(
+    layout: Branch<'_, LeafValue>,
+    coordinate: Branch<'_, Entry>,
+) -> Result<(), Rule> {
+    match coordinate.first_token() {
+        Token::Wildcard => Ok(()),
+        Token::Leaf => check_index(coordinate.leaves[0].extent()?, layout.size()),
+        _ => {
+            check_tuple_fits(coordinate, layout)?;
+            layout.modes().zip(coordinate.modes()).try_for_each(|(mode, at)| check_range(mode, at))
+        }
     }
 }

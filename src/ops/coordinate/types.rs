@@ -11,7 +11,7 @@ use crate::{
             And, AtLeastOne, Binary, Div, False, If, IsTrivial, Less, Mul, Nat, Step, Sub, True,
             Truth, Zero,
         },
-        request::{Coord, Derived, Judged, Operation, Request, never_confined},
+        request::{Coord, Derived, Judged, Operation, Request},
         tree::{
             ByMode, ChoosesTree, CoordinateFits, Cursor, Flat, Guide, IfNode, IsEmpty, IsStatic,
             JudgedByMode, Leaf, LeafFold, LeafMap, Mapped, ModeOperation, Moved, Nil, Node, Number,
@@ -76,8 +76,6 @@ impl<Index: Nat, Remaining: Node> LeafMap for Digits<Index, Remaining> {
 type DigitAt<Index, E> = If<IsTrivial<E>, Zero, Sub<Index, Mul<Div<Index, E>, E>>>;
 
 impl<C: Coord> Operation<C> for op::idx2crd {
-    never_confined!(C);
-
     const MAY_GROW: bool = false;
 
     type Shortcut<A: Node> = False;
@@ -112,16 +110,10 @@ pub type Sliced<G, A> = IfNode<<G as Guide>::IsKeep, A, <G as Guide>::Sliced<A, 
 
 impl<C: Coord> Operation<C> for op::slice {
     const MAY_GROW: bool = false;
-    const MAY_DROP_MODES: bool = false;
 
     type Shortcut<A: Node> = False;
     type Output<A: Node> = Sliced<C::Guide, A>;
     type Verdict<A: Node, Confined: Truth> = NamesSlice<C::Guide, A, Confined>;
-
-    #[inline(always)]
-    fn confine<A: Node>(layout: A, coordinate: &C) -> Result<(), Rule> {
-        coordinate.guide().check_range(layout)
-    }
 
     #[inline(always)]
     fn run<A: Node, Confined: Truth>(

@@ -20,8 +20,8 @@ use crate::{
         number::{Binary, CeilDiv, False, IsZero, Not, True, Truth},
         request::{Operation, Tiler},
         tree::{
-            ByMode, Cursor, Guide, JudgedByMode, Keep, ModeOperation, Node, Pair, Size, TilerFits,
-            pair, unwrapped, wildcard_keeps_mode,
+            ByMode, Cursor, Guide, JudgedByMode, ModeOperation, Node, Pair, Size, TilerFits, pair,
+            unwrapped, wildcard_keeps_mode,
         },
         verdict::{AllThree, Need, rule},
     },
@@ -51,7 +51,7 @@ impl ModeOperation for Divide {
         let count = CeilDiv(mode.size(), span(tile).size());
         let rest = open_complement::<T, TileCount<A, T>, False>(tile, Some(count))?;
         let both = pair(tile, unwrapped(without_units(rest)));
-        if !Confined::PROVEN {
+        if !Confined::PROVEN || mode.is_empty_layout() {
             check_fits(&both)?;
         }
         compose::<A, _, Confined>(mode, both)
@@ -61,8 +61,6 @@ impl ModeOperation for Divide {
 macro_rules! divisions {
     ($($op:ty: $grouping:ty;)*) => {$(
         impl<T: Tiler> Operation<T> for $op {
-            const MAY_DROP_MODES: bool = false;
-            const KEEPS_DISTINCT: bool = T::Guide::IS_INJECTIVE;
 
             type Shortcut<A: Node> = AllStatic<A, T>;
             type Output<A: Node> =
@@ -73,10 +71,7 @@ macro_rules! divisions {
                 IfConfined<Confined, WholeTiles, T::Guide, A>,
             >;
 
-            #[inline(always)]
-            fn confine<A: Node>(layout: A, tiler: &T) -> Result<(), Rule> {
-                tiler.guide().each_tile::<WholeTiles, A, _>(layout, Keep)
-            }
+
 
             #[inline(always)]
             fn run<A: Node, Confined: Truth>(

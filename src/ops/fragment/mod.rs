@@ -5,4 +5,6 @@
 //! by rising stride. Last come those whose stride says nothing of order: run-time strides, basis
 //! strides, and those that the swizzle scrambles.
 
+#[cfg(feature = "alloc")]
+pub mod nested;
 pub mod types;

@@ -12,7 +12,7 @@ use crate::{
             Add, And, Divides, If, IsStaticStep, Least, Magnitude, Nat, One, Proven, Step, Truth,
             Zero,
         },
-        request::{Derived, Operation, never_confined},
+        request::{Derived, Operation},
         tree::{
             ChoosesTree, Cons, Cursor, Head, IfNode, IsEmpty, IsStatic, Leaf, LeafMap, LeafTerm,
             Mapped, Node, Sum, SwizzleState, Tail, leaf_map, mapped,
@@ -49,8 +49,6 @@ type WithOrderKeys<A, Z> = IfNode<
 
 /// The argument is the swizzle.
 impl<Z: SwizzleState> Operation<Z> for op::fragment_like {
-    never_confined!(Z);
-
     type Shortcut<A: Node> = IsStatic<Mapped<A, ExtentsOnly>>;
     type Output<A: Node> = InStrideOrder<WithOrderKeys<A, Z>>;
     type Verdict<A: Node, Confined: Truth> = Pass;

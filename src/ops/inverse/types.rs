@@ -26,7 +26,7 @@ use crate::{
         number::{
             And, CountIf, Div, Equal, If, Magnitude, Moves, Mul, Nat, One, SameStep, Step, Truth,
         },
-        request::{Operation, Request, Subject, never_confined},
+        request::{Operation, Request, Subject},
         tree::{
             Checked, Cons, Cursor, Head, IsEmpty, IsStatic, Leaf, LeafInContext, LeafMap, LeafScan,
             Mapped, MappedInContext, Nil, Node, Number, Scanned, Single, Size, StrideOf,
@@ -143,8 +143,6 @@ fn confirmed<A: Node>(
 }
 
 impl Operation<()> for op::right_inverse {
-    never_confined!(());
-
     type Shortcut<A: Node> = IsStatic<A>;
     type Output<A: Node> = Coalesced<Mapped<LeavesByStride<A>, ExtendRun<One, PlaceValues<A>>>>;
     type Verdict<A: Node, Confined: Truth> = Invertible<A>;
@@ -161,8 +159,6 @@ impl Operation<()> for op::right_inverse {
 }
 
 impl Operation<()> for op::left_inverse {
-    never_confined!(());
-
     type Shortcut<A: Node> = IsStatic<A>;
     type Output<A: Node> = Coalesced<Scanned<LeavesByStride<A>, Unstretched<A>>>;
     type Verdict<A: Node, Confined: Truth> = AllThree<

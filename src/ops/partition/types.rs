@@ -11,10 +11,8 @@ use crate::{
             types::{AllStatic, Composed, compose},
             verdict::Composable,
         },
-        confine::verdict::WholeTiles,
         coordinate::types::NamesSlice,
         op,
-        support::measure::size_of_tree,
     },
     types::{
         number::{AtLeastOne, Binary, Div, Equal, False, Never, One, True, Truth},
@@ -67,8 +65,6 @@ type WaitsForTiler<A, T> = Never<AllStatic<A, T>>;
 
 impl<T: Tiler, C: Coord> Operation<(T, C)> for op::local_tile {
     const MAY_GROW: bool = false;
-    const MAY_DROP_MODES: bool = false;
-    const KEEPS_DISTINCT: bool = T::Guide::IS_INJECTIVE;
 
     type Shortcut<A: Node> = WaitsForTiler<A, T>;
     type Output<A: Node> = Unpacked<
@@ -83,12 +79,6 @@ impl<T: Tiler, C: Coord> Operation<(T, C)> for op::local_tile {
         NamesSlice<C::Guide, AddressedRests<RestsOf<A, T>, C::Guide>, Confined>,
     >;
 
-    /// `run` checks the coordinate's range.
-    #[inline(always)]
-    fn confine<A: Node>(layout: A, (tiler, coordinate): &(T, C)) -> Result<(), Rule> {
-        tiler.guide().each_tile::<WholeTiles, A, _>(layout, coordinate.guide())
-    }
-
     #[inline(always)]
     fn run<A: Node, Confined: Truth>(
         layout: A,
@@ -98,7 +88,7 @@ impl<T: Tiler, C: Coord> Operation<(T, C)> for op::local_tile {
         type Length<C> = <GuideOf<C> as Guide>::Length;
         type IsTuple<C> = <GuideOf<C> as Guide>::IsTuple;
 
-        let divided = layout.derive_unconfined::<op::zipped_divide, T, Confined>(tiler, &mut ())?;
+        let divided = layout.derive::<op::zipped_divide, T, Confined>(tiler, &mut ())?;
         let (guide, rests) = (coordinate.guide(), divided.tail().head());
         let addressed = IsTuple::<C>::if_node(rests.taken::<Length<C>>(), rests);
         let unaddressed = IsTuple::<C>::if_node(rests.dropped::<Length<C>>(), Nil);
@@ -160,10 +150,11 @@ pub fn index_of_thread(modes: impl Leaves, thread: usize) -> usize {
     index
 }
 
+/// The modes of the threads `L` that the projection `P` keeps, and the tiler that has their sizes.
 type ModesAndTile<L, P> = (ThreadModes<L, P>, ThreadTile<L, P>);
 
 #[inline(always)]
-fn thread_tile<L: Layouts, P: Coord>(threads: L) -> Result<ModesAndTile<L, P>, Rule> {
+pub fn thread_tile<L: Layouts, P: Coord>(threads: L) -> Result<ModesAndTile<L, P>, Rule> {
     let modes = P::Guide::project(threads.guide().trees().each_mode());
     Ok((modes, Lowered(modes.apply::<SizeAsTile, Nil, False>(Nil)?.as_guide())))
 }
@@ -171,7 +162,6 @@ fn thread_tile<L: Layouts, P: Coord>(threads: L) -> Result<ModesAndTile<L, P>, R
 /// The argument is the layout of the threads, the thread, and the projection.
 impl<L: Layouts, P: Coord> Operation<(L, usize, P)> for op::local_partition_projected {
     const MAY_GROW: bool = false;
-    const MAY_DROP_MODES: bool = false;
 
     type Shortcut<A: Node> = WaitsForTiler<A, L>;
     type Output<A: Node> = RestsOf<A, ThreadTile<L, P>>;
@@ -181,24 +171,14 @@ impl<L: Layouts, P: Coord> Operation<(L, usize, P)> for op::local_partition_proj
         Judged<A, op::zipped_divide, ThreadTile<L, P>, Confined>,
     >;
 
-    /// `run` makes a confined division, and picks an index within the tile.
-    #[inline(always)]
-    fn confine<A: Node>(_: A, _: &(L, usize, P)) -> Result<(), Rule> {
-        Ok(())
-    }
-
     #[inline(always)]
     fn run<A: Node, Confined: Truth>(
         layout: A,
         (threads, index, _): (L, usize, P),
         origin: &mut impl Cursor,
     ) -> Result<Self::Output<A>, Rule> {
-        let all = threads.guide().trees();
-        check_bijective(all)?;
-        if Confined::PROVEN {
-            let extent = size_of_tree(all).size();
-            require(index < extent, Rule::OutOfRange { index, extent })?;
-        }
+        check_bijective(threads.guide().trees())?;
+
         let (modes, tiler) = thread_tile::<L, P>(threads)?;
         let divided = layout.derive::<op::zipped_divide, _, Confined>(tiler, &mut ())?;
         divided.head().split_index(index_of_thread(modes.trees(), index), true, origin);
@@ -211,18 +191,12 @@ macro_rules! same_as {
     ($op:ty, [$($generics:tt)*] $argument:ty => $other:ty, $passed:ty, $fits:ty, |$given:pat_param| $pass:expr) => {
         impl<$($generics)*> Operation<$argument> for $op {
             const MAY_GROW: bool = false;
-            const MAY_DROP_MODES: bool = <$other as Operation<$passed>>::MAY_DROP_MODES;
-            const KEEPS_DISTINCT: bool = <$other as Operation<$passed>>::KEEPS_DISTINCT;
 
             type Shortcut<A: Node> = False;
             type Output<A: Node> = Derived<A, $other, $passed>;
             type Verdict<A: Node, Confined: Truth> = Both<$fits, Judged<A, $other, $passed, Confined>>;
 
-            /// `run` confines the other operation.
-            #[inline(always)]
-            fn confine<A: Node>(_: A, _: &$argument) -> Result<(), Rule> {
-                Ok(())
-            }
+
 
             #[inline(always)]
             fn run<A: Node, Confined: Truth>(
@@ -256,7 +230,6 @@ type SharedTile<A, L> = Head<Divided<A, ThreadTile<L, One>>>;
 /// Gives `(thread, that thread's elements)`.
 impl<L: Layouts> Operation<L> for op::partitions {
     const MAY_GROW: bool = false;
-    const MAY_DROP_MODES: bool = false;
 
     type Shortcut<A: Node> = WaitsForTiler<A, L>;
     type Output<A: Node> =
@@ -265,12 +238,6 @@ impl<L: Layouts> Operation<L> for op::partitions {
         Judged<A, op::local_partition, (L, usize), Confined>,
         Composable<SharedTile<A, L>, Seats<L>>,
     >;
-
-    /// `run` makes a confined division. The inverse of a bijection only reorders the tile.
-    #[inline(always)]
-    fn confine<A: Node>(_: A, _: &L) -> Result<(), Rule> {
-        Ok(())
-    }
 
     #[inline(always)]
     fn run<A: Node, Confined: Truth>(

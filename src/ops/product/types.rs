@@ -19,10 +19,7 @@ use crate::{
         number::{
             Binary, Div, Divides, Equal, False, IsZero, Not, One, StrictAnd, True, Truth, Zero,
         },
-        request::{
-            Derived, GuideOf, Judged, Layouts, Operation, Shape, ShapeTree, Tiler, derive,
-            never_confined,
-        },
+        request::{Derived, GuideOf, Judged, Layouts, Operation, Shape, ShapeTree, Tiler, derive},
         tree::{
             ByMode, Cursor, EachMode, Guide, IfNode, IsStatic, JudgedByMode, Leaf, ModeOperation,
             Nesting, Node, Number, Padded, Pair, Rank, Size, TilerFits, TreesOf, padded, pair,
@@ -68,7 +65,6 @@ impl ModeOperation for Multiply {
 macro_rules! products {
     ($($op:ty: $grouping:ty;)*) => {$(
         impl<T: Tiler> Operation<T> for $op {
-            never_confined!(T);
 
             type Shortcut<A: Node> = AllStatic<A, T>;
             type Output<A: Node> =
@@ -134,7 +130,6 @@ pub type Joined<L> = TreesOf<GuideOf<L>>;
 macro_rules! interleaving_products {
     ($($op:ty: $raked:ty;)*) => {$(
         impl<B: Layouts> Operation<B> for $op {
-            never_confined!(B);
 
             type Shortcut<A: Node> = AllStatic<A, B>;
             type Output<A: Node> = Interleaved<A, Joined<B>, $raked>;
@@ -187,8 +182,6 @@ type RepeatCounts<A, S> = ByMode<EachMode<S>, CountRepeats, PaddedFor<A, S>>;
 type GridOfCopies<A, S, Order> = Derived<RepeatCounts<A, ShapeTree<S>>, op::ordered, Order>;
 
 impl<S: Shape, Order: Shape> Operation<(S, Order)> for op::tile_to_shape_ordered {
-    never_confined!((S, Order));
-
     type Shortcut<A: Node> = StrictAnd<IsStatic<A>, IsStatic<ShapeTree<(S, Order)>>>;
     type Output<A: Node> = Interleaved<A, GridOfCopies<A, S, Order>, False>;
     type Verdict<A: Node, Confined: Truth> = AllThree<
@@ -212,8 +205,6 @@ impl<S: Shape, Order: Shape> Operation<(S, Order)> for op::tile_to_shape_ordered
 }
 
 impl<S: Shape> Operation<S> for op::tile_to_shape {
-    never_confined!(S);
-
     type Shortcut<A: Node> = StrictAnd<IsStatic<A>, IsStatic<S::ShapeTree>>;
     type Output<A: Node> = Derived<A, op::tile_to_shape_ordered, (S, Zero)>;
     type Verdict<A: Node, Confined: Truth> = Judged<A, op::tile_to_shape_ordered, (S, Zero)>;

@@ -25,7 +25,7 @@ use crate::{
             IsZero, Less, Magnitude, Mul, Nat, Not, One, Or, Proven, SameStep, SignedLike, Step,
             StrictAnd, Times, True, Truth, Zero, saturating_signed,
         },
-        request::{Derived, Judged, Operation, Request, Shape, ShapeTree, never_confined},
+        request::{Derived, Judged, Operation, Request, Shape, ShapeTree},
         tree::{
             Cursor, IsStatic, Leaf, LeafInContext, LeafMap, LeafTerm, Mapped, MappedInContext,
             Node, Number, Size, Sum, SwizzleState, Twos, leaf_map, mapped, mapped_in_context,
@@ -162,8 +162,6 @@ pub fn downcast<A: Node, F: Nat>(
 }
 
 impl<F: Shape> Operation<F> for op::upcast {
-    never_confined!(F);
-
     type Shortcut<A: Node> = StrictAnd<IsStatic<A>, IsStatic<F::ShapeTree>>;
     type Output<A: Node> = Upcast<A, Factor<F>>;
     type Verdict<A: Node, Confined: Truth> = Upcastable<A, Factor<F>>;
@@ -179,8 +177,6 @@ impl<F: Shape> Operation<F> for op::upcast {
 }
 
 impl<F: Shape> Operation<F> for op::downcast {
-    never_confined!(F);
-
     type Shortcut<A: Node> = StrictAnd<IsStatic<A>, IsStatic<F::ShapeTree>>;
     type Output<A: Node> = Downcast<A, Factor<F>>;
     type Verdict<A: Node, Confined: Truth> = Downcastable<A, Factor<F>>;

@@ -7,7 +7,7 @@ use crate::{
         number::{
             Binary, CeilDiv, Equal, False, IsZero, Nat, Not, OneDividesOther, Step, True, Truth,
         },
-        request::{Operation, Shape, never_confined},
+        request::{Operation, Shape},
         tree::{
             AsGuide, ByMode, Checked, CoordinateFits, Cursor, Flat, Guide, GuideWithin,
             JudgedByMode, Leaf, LeafCheck, LeafMap, Mapped, ModeOperation, Nesting, Nil, Node,
@@ -15,7 +15,7 @@ use crate::{
         },
         verdict::{Both, Need, Verdict, When, rule},
     },
-    value::{LeafValue, check_fits},
+    value::{LeafValue, check_fits, check_same_size},
 };
 use core::marker::PhantomData;
 
@@ -75,7 +75,6 @@ impl<Exact: Truth> ModeOperation for DivideShape<Exact> {
 macro_rules! shape_divisions {
     ($($op:ty: $exact:ty;)*) => {$(
         impl<S: Shape> Operation<S> for $op {
-            never_confined!(S);
 
             const MAY_GROW: bool = false;
 
@@ -115,8 +114,7 @@ impl ModeOperation for SameSize {
 
     #[inline(always)]
     fn apply<A: Node, T: Node, Confined: Truth>(mode: A, tree: T) -> Result<Nil, Rule> {
-        let (left, right) = (tree.size(), mode.size());
-        require(left == right, Rule::SizeMismatch { left, right }).map(|()| Nil)
+        check_same_size(tree.size(), mode.size()).map(|()| Nil)
     }
 }
 

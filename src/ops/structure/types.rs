@@ -1,11 +1,11 @@
 //! Picking and regrouping modes on typed trees.
 
 use crate::{
-    error::{Rule, require},
+    error::Rule,
     ops::{op, product::types::Joined},
     types::{
         number::{And, CountIf, Equal, False, IsZero, Less, Nat, Not, One, Or, Step, Truth},
-        request::{Layouts, Operation, Sealed, Selection, StaticInt, never_confined, stays_inside},
+        request::{Layouts, Operation, Sealed, Selection, StaticInt},
         tree::{
             Before, Checked, ChoosesTree, Cons, Cursor, Dropped, Flat, Guide, Head, IfNode, IsLeaf,
             Leaf, LeafCheck, LeafTerm, List, ModeAt, ModeIn, Nil, Node, Pair, Rank, Replaced,
@@ -13,7 +13,6 @@ use crate::{
         },
         verdict::{Both, Need, Pass, When, rule},
     },
-    value::Outline,
 };
 use core::marker::PhantomData;
 
@@ -47,8 +46,9 @@ impl<D: Step> Selection for Path<D> {
     }
 }
 
-/// Whether no path is another, or leads through another.
-const fn are_disjoint(paths: &Outline) -> bool {
+/// Whether no path of the selection is another, or leads through another.
+pub const fn picks_once<S: Selection>() -> bool {
+    let paths = S::Paths::<Nil>::OUTLINE;
     let (count, mut pair) = (paths.leaf_count(), 0);
     while pair < count * count {
         let (first, second) = (pair / count, pair % count);
@@ -64,18 +64,13 @@ const fn are_disjoint(paths: &Outline) -> bool {
 macro_rules! selections {
     ($($op:ty),*) => {$(
         impl<S: Selection> Operation<S> for $op {
-            const MAY_GROW: bool = !<Self as Operation<S>>::KEEPS_DISTINCT;
-            const KEEPS_DISTINCT: bool = are_disjoint(S::Paths::<Nil>::OUTLINE);
+            const MAY_GROW: bool = !picks_once::<S>();
 
             type Shortcut<A: Node> = False;
             type Output<A: Node> = S::Selected<A>;
             type Verdict<A: Node, Confined: Truth> = Both<S::Verdict<A>, When<Confined, Checked<S::Paths<Nil>, PickedOnce>>>;
 
-            /// The indices of a mode picked twice would add up, and pass its end.
-            #[inline(always)]
-            fn confine<A: Node>(_: A, _: &S) -> Result<(), Rule> {
-                require(<Self as Operation<S>>::KEEPS_DISTINCT, Rule::PickedTwice {})
-            }
+
 
             #[inline(always)]
             fn run<A: Node, Confined: Truth>(
@@ -109,11 +104,11 @@ type HasMode<A, I> = Need<Less<I, Rank<A>>, rule::NoSuchMode, I, Rank<A>>;
 type HasRange<A, I, J> = Need<And<Less<I, J>, Not<Less<Rank<A>, J>>>, rule::ModeRange, I, J>;
 type Range<A, I, J> = Dropped<Taken<A, J>, I>;
 
-/// An operation that only moves modes about. `$bounds` is `stays_inside` or `never_confined`.
+/// An operation that only moves modes about. Only one that adds a mode may grow.
 macro_rules! rearrangement {
-    ($op:ty, [$($generics:tt)*] $argument:ty, $bounds:ident, $verdict:ty, |$layout:ident, $given:pat_param| -> $output:ty $body:block) => {
+    ($op:ty, [$($generics:tt)*] $argument:ty, may_grow: $may_grow:literal, $verdict:ty, |$layout:ident, $given:pat_param| -> $output:ty $body:block) => {
         impl<$($generics)*> Operation<$argument> for $op {
-            $bounds!($argument);
+            const MAY_GROW: bool = $may_grow;
 
             type Shortcut<A: Node> = False;
             type Output<A: Node> = $output;
@@ -131,13 +126,13 @@ macro_rules! rearrangement {
     };
 }
 
-rearrangement!(op::mode, [I: StaticInt] I, stays_inside, HasMode<A, I::Type>,
+rearrangement!(op::mode, [I: StaticInt] I, may_grow: false, HasMode<A, I::Type>,
     |layout, _| -> ModeAt<A, I::Type> { mode_at::<A, I::Type>(layout) }
 );
-rearrangement!(op::take, [I: StaticInt, J: StaticInt] (I, J), stays_inside, HasRange<A, I::Type, J::Type>,
+rearrangement!(op::take, [I: StaticInt, J: StaticInt] (I, J), may_grow: false, HasRange<A, I::Type, J::Type>,
     |layout, _| -> Range<A, I::Type, J::Type> { layout.taken::<J::Type>().dropped::<I::Type>() }
 );
-rearrangement!(op::group, [I: StaticInt, J: StaticInt] (I, J), stays_inside, HasRange<A, I::Type, J::Type>,
+rearrangement!(op::group, [I: StaticInt, J: StaticInt] (I, J), may_grow: false, HasRange<A, I::Type, J::Type>,
     |layout, _| -> Before<Taken<A, I::Type>, Cons<Range<A, I::Type, J::Type>, Dropped<A, J::Type>>> {
         let grouped = layout.taken::<J::Type>().dropped::<I::Type>();
         layout.taken::<I::Type>().before(Cons(grouped, layout.dropped::<J::Type>()))
@@ -146,17 +141,17 @@ rearrangement!(op::group, [I: StaticInt, J: StaticInt] (I, J), stays_inside, Has
 rearrangement!(
     op::transpose,
     [](),
-    stays_inside,
+    may_grow: false,
     Need<Equal<Rank<A>, typenum::U2>, rule::RankMismatch, Rank<A>, typenum::U2>,
     |layout, ()| -> Pair<Second<A>, Head<A>> { pair(layout.tail().head(), layout.head()) }
 );
-rearrangement!(op::append, [B: Layouts] B, never_confined, Pass,
+rearrangement!(op::append, [B: Layouts] B, may_grow: true, Pass,
     |layout, last| -> Before<A, Single<Joined<B>>> { layout.before(Cons(last.guide().trees(), Nil)) }
 );
-rearrangement!(op::prepend, [B: Layouts] B, never_confined, Pass,
+rearrangement!(op::prepend, [B: Layouts] B, may_grow: true, Pass,
     |layout, first| -> Cons<Joined<B>, Before<A, Nil>> { Cons(first.guide().trees(), layout.before(Nil)) }
 );
-rearrangement!(op::replace, [I: StaticInt, B: Layouts] (I, B), never_confined, HasMode<A, I::Type>,
+rearrangement!(op::replace, [I: StaticInt, B: Layouts] (I, B), may_grow: true, HasMode<A, I::Type>,
     |layout, (_, with)| -> Replaced<A, I::Type, Joined<B>> {
         replaced::<A, I::Type, _>(layout, with.guide().trees())
     }

@@ -9,8 +9,9 @@ use crate::{
 
 /// Drops the static marks of a view or an owned tensor.
 impl<S: Readable, A: Tree, Z: Swizzling> From<Tensor<S, Layout<A, Z>>> for Tensor<S, DynLayout> {
-    fn from(Tensor { storage, layout }: Tensor<S, Layout<A, Z>>) -> Self {
-        Self { storage, layout: layout.into() }
+    fn from(Tensor { storage, layout, .. }: Tensor<S, Layout<A, Z>>) -> Self {
+        // SAFETY: the new layout has the same leaves and swizzle.
+        unsafe { Tensor::from_parts(storage, layout.into()) }
     }
 }
 
@@ -29,7 +30,9 @@ impl<S: Readable, A: Tree, Z: Swizzling> From<Tensor<S, Layout<A, Z>>> for Tenso
 impl<S: Borrowed, A: Tree, Z: Swizzling> TryFrom<Tensor<S, DynLayout>> for Tensor<S, Layout<A, Z>> {
     type Error = LayoutError;
 
-    fn try_from(Tensor { storage, mut layout }: Tensor<S, DynLayout>) -> Result<Self, LayoutError> {
+    fn try_from(
+        Tensor { storage, mut layout, .. }: Tensor<S, DynLayout>,
+    ) -> Result<Self, LayoutError> {
         let is_empty = layout.flat().is_empty_layout();
         for (index, leaf) in layout.tree.leaves.iter_mut().take(A::LEAF_COUNT).enumerate() {
             let (wanted, _, is_static) = A::OUTLINE.leaf(index);
@@ -39,6 +42,8 @@ impl<S: Borrowed, A: Tree, Z: Swizzling> TryFrom<Tensor<S, DynLayout>> for Tenso
         }
         let layout = DynLayout::from_tree(layout.tree, layout.swizzle)
             .map_err(|rule| LayoutError::new("try_from", rule))?;
-        Ok(Self { storage, layout: layout.try_into()? })
+        let layout = layout.try_into()?;
+        // SAFETY: the new layout differs only in strides that no coordinate steps along.
+        Ok(unsafe { Self::from_parts(storage, layout) })
     }
 }

@@ -1,138 +1,136 @@
 //! The algebra on views of run-time rank.
 
-use super::confine::{self, DivideFn, Part};
 use crate::{
     dynamic::{DynLayout, DynTiler, DynTuple},
     error::{Rule, fallible, require},
+    ops::{grouping::nested::DynGrouping, partition::nested::projected_tree},
     tensor::{Borrowed, Tensor},
     value::{Leaves, check_injective},
+    view::{
+        dynamic as on_view,
+        part::{Part, Repeats},
+    },
 };
 use core::ops::Range;
 
-/// Whether an operation can give two coordinates one element, where its operand does not.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Overlaps {
-    Never,
-    Possibly,
-}
-
 impl<S: Borrowed> Tensor<S, DynLayout> {
-    /// Applies one of the operations in `confine`, with the checks that keep I1 to I3.
+    /// Applies one of the operations in `view::dynamic`, with the checks that keep I1 to I3.
     pub(super) fn narrowed(
         mut self,
-        repeats: Overlaps,
+
         operation: impl FnOnce(&DynLayout) -> Result<Part, Rule>,
     ) -> Result<Self, Rule> {
         let swizzle = self.layout.swizzle.take();
-        let Part { layout, start } = operation(&self.layout)?;
+        let (layout, start, repeats) = operation(&self.layout)?.open();
         self.layout.swizzle = swizzle;
         if layout.flat().is_empty_layout() {
             // Its start need not be an element, and its other modes may outreach the parent's.
             let layout = DynLayout::from_tree(layout.tree, swizzle)?;
-            return Ok(Self { storage: self.storage, layout });
+            // SAFETY: it has no elements.
+            return Ok(unsafe { Self::from_parts(self.storage, layout) });
         }
         require(!self.layout.flat().is_empty_layout(), Rule::Empty {})?;
-        if S::EXCLUSIVE && repeats == Overlaps::Possibly {
+        if S::EXCLUSIVE && repeats == Repeats::Possibly {
             check_injective(&layout.flat())?;
         }
         // SAFETY: `self` has elements, so the part lies among them, and `self` is consumed.
         Ok(unsafe { self.part(layout.tree, start) })
     }
 
-    fn divided(self, tiler: DynTiler, division: DivideFn) -> Result<Self, Rule> {
-        self.narrowed(Overlaps::Possibly, |layout| confine::divide(layout, tiler, division))
+    fn divided(self, tiler: DynTiler, grouping: DynGrouping) -> Result<Self, Rule> {
+        self.narrowed(|layout| on_view::divide(layout, tiler, grouping))
     }
 
     /// See [`DynLayout::flatten`].
     pub fn flatten(self) -> Self {
-        Self { layout: self.layout.flatten(), storage: self.storage }
+        // SAFETY: the new layout has the same size, and the same offset at every index.
+        unsafe { Tensor::from_parts(self.storage, self.layout.flatten()) }
     }
 
     /// See [`DynLayout::coalesce`].
     pub fn coalesce(self) -> Self {
-        Self { layout: self.layout.coalesce(), storage: self.storage }
+        // SAFETY: the new layout has the same size, and the same offset at every index.
+        unsafe { Tensor::from_parts(self.storage, self.layout.coalesce()) }
     }
 
     fallible!(
         /// The modes at which `coordinate` has `..`, starting at its other entries.
         #[try_form(try_slice)]
         pub fn slice(self, coordinate: impl Into<DynTuple>) -> Self {
-            self.narrowed(Overlaps::Never, |layout| confine::slice(layout, coordinate.into()))
+            self.narrowed(|layout| on_view::slice(layout, coordinate.into()))
         }
 
         /// Mode `index`, with every other index at 0.
         #[try_form(try_mode)]
         pub fn mode(self, index: usize) -> Self {
-            self.narrowed(Overlaps::Never, |layout| Part::rearranged(layout.try_mode(index)))
+            self.narrowed(|layout| on_view::mode_at(layout, &[index]))
         }
 
         /// The mode at the end of `path`, with every other index at 0.
         #[try_form(try_mode_at)]
         pub fn mode_at(self, path: &[usize]) -> Self {
-            self.narrowed(Overlaps::Never, |layout| Part::rearranged(layout.try_mode_at(path)))
+            self.narrowed(|layout| on_view::mode_at(layout, path))
         }
 
         /// See [`DynLayout::select`]. No mode may be named twice; those left out stay at index 0.
         #[try_form(try_select)]
         pub fn select(self, modes: &[usize]) -> Self {
-            self.narrowed(Overlaps::Never, |layout| confine::select(layout, modes))
+            self.narrowed(|layout| on_view::select(layout, modes))
         }
 
         /// Swaps the two modes of a matrix, with no copy.
         #[try_form(try_transpose)]
         pub fn transpose(self) -> Self {
-            self.narrowed(Overlaps::Never, |layout| Part::rearranged(layout.try_transpose()))
+            self.narrowed(on_view::transpose)
         }
 
         /// The modes in `range`, with every other index at 0.
         #[try_form(try_take)]
         pub fn take(self, range: Range<usize>) -> Self {
-            self.narrowed(Overlaps::Never, |layout| Part::rearranged(layout.try_take(range)))
+            self.narrowed(|layout| on_view::take(layout, range))
         }
 
         /// See [`DynLayout::group`].
         #[try_form(try_group)]
         pub fn group(self, range: Range<usize>) -> Self {
-            self.narrowed(Overlaps::Never, |layout| Part::rearranged(layout.try_group(range)))
+            self.narrowed(|layout| on_view::group(layout, range))
         }
 
         /// See [`DynLayout::coalesce_by`].
         #[try_form(try_coalesce_by)]
         pub fn coalesce_by(self, profile: impl Into<DynTiler>) -> Self {
-            self.narrowed(Overlaps::Never, |layout| {
-                Part::rearranged(layout.try_coalesce_by(profile))
-            })
+            self.narrowed(|layout| on_view::coalesce_by(layout, profile.into()))
         }
 
         /// See [`DynLayout::compose`]. Each offset of `tiler` must be an index of the view, and on a
         /// mutable view no offset may repeat.
         #[try_form(try_compose)]
         pub fn compose(self, tiler: impl Into<DynTiler>) -> Self {
-            self.narrowed(Overlaps::Possibly, |layout| confine::compose(layout, tiler.into()))
+            self.narrowed(|layout| on_view::compose(layout, tiler.into()))
         }
 
         /// See [`DynLayout::logical_divide`]. The tiles must fit exactly; `tiles` clips ragged ones.
         #[try_form(try_logical_divide)]
         pub fn logical_divide(self, tiler: impl Into<DynTiler>) -> Self {
-            self.divided(tiler.into(), DynLayout::try_logical_divide)
+            self.divided(tiler.into(), DynGrouping::Logical)
         }
 
         /// See [`DynLayout::zipped_divide`]. The tiles must fit exactly.
         #[try_form(try_zipped_divide)]
         pub fn zipped_divide(self, tiler: impl Into<DynTiler>) -> Self {
-            self.divided(tiler.into(), DynLayout::try_zipped_divide)
+            self.divided(tiler.into(), DynGrouping::Zipped)
         }
 
         /// See [`DynLayout::tiled_divide`]. The tiles must fit exactly.
         #[try_form(try_tiled_divide)]
         pub fn tiled_divide(self, tiler: impl Into<DynTiler>) -> Self {
-            self.divided(tiler.into(), DynLayout::try_tiled_divide)
+            self.divided(tiler.into(), DynGrouping::Tiled)
         }
 
         /// See [`DynLayout::flat_divide`]. The tiles must fit exactly.
         #[try_form(try_flat_divide)]
         pub fn flat_divide(self, tiler: impl Into<DynTiler>) -> Self {
-            self.divided(tiler.into(), DynLayout::try_flat_divide)
+            self.divided(tiler.into(), DynGrouping::Flat)
         }
 
         /// The tile at `coordinate` in the grid of tiles. Each `..` there, and each mode past its
@@ -153,9 +151,7 @@ impl<S: Borrowed> Tensor<S, DynLayout> {
             coordinate: impl Into<DynTuple>,
         ) -> Self {
             let (tiler, coordinate) = (tiler.into(), coordinate.into());
-            self.narrowed(Overlaps::Possibly, |layout| {
-                confine::local_tile(layout, tiler, coordinate)
-            })
+            self.narrowed(|layout| on_view::local_tile(layout, tiler, coordinate))
         }
 
         /// `local_tile`, without the entries of `tiler` and `coordinate` at which `projection` has
@@ -167,12 +163,10 @@ impl<S: Borrowed> Tensor<S, DynLayout> {
             coordinate: impl Into<DynTuple>,
             projection: impl Into<DynTuple>,
         ) -> Self {
-            let (mut tiler, projection): (DynTiler, _) = (tiler.into(), projection.into());
-            tiler.tree = confine::projected(&tiler.tree, &projection)?;
-            let coordinate = DynTuple(confine::projected(&coordinate.into().0, &projection)?);
-            self.narrowed(Overlaps::Possibly, |layout| {
-                confine::local_tile(layout, tiler, coordinate)
-            })
+            let (mut tiler, projection): (DynTiler, DynTuple) = (tiler.into(), projection.into());
+            tiler.tree = projected_tree(&tiler.tree, projection.0.root())?;
+            let coordinate = DynTuple(projected_tree(&coordinate.into().0, projection.0.root())?);
+            self.narrowed(|layout| on_view::local_tile(layout, tiler, coordinate))
         }
 
         /// One thread's elements: the same place in each tile that has the shape of `threads`. That
@@ -180,9 +174,7 @@ impl<S: Borrowed> Tensor<S, DynLayout> {
         #[try_form(try_local_partition)]
         pub fn local_partition(self, threads: impl Into<DynLayout>, thread: usize) -> Self {
             let (threads, all) = (threads.into(), 1.into());
-            self.narrowed(Overlaps::Never, |layout| {
-                confine::local_partition(layout, &threads, thread, &all)
-            })
+            self.narrowed(|layout| on_view::local_partition(layout, &threads, thread, &all))
         }
 
         /// `local_partition`, without the modes of `threads` at which `projection` has `..`.
@@ -195,16 +187,14 @@ impl<S: Borrowed> Tensor<S, DynLayout> {
             projection: impl Into<DynTuple>,
         ) -> Self {
             let (threads, kept) = (threads.into(), projection.into());
-            self.narrowed(Overlaps::Never, |layout| {
-                confine::local_partition(layout, &threads, thread, &kept)
-            })
+            self.narrowed(|layout| on_view::local_partition(layout, &threads, thread, &kept))
         }
 
         /// The view from `start` on: each mode loses that many leading indices. With `compose`, this
         /// gives any window.
         #[try_form(try_domain_offset)]
         pub fn domain_offset(self, start: impl Into<DynTuple>) -> Self {
-            self.narrowed(Overlaps::Never, |layout| confine::domain_offset(layout, start.into()))
+            self.narrowed(|layout| on_view::domain_offset(layout, start.into()))
         }
     );
 }

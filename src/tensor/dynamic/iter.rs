@@ -1,6 +1,6 @@
 //! Iteration over the elements of a tensor of run-time rank, and over its slices.
 
-use super::{confine, derive::Overlaps, item_at};
+use super::item_at;
 use crate::{
     dynamic::DynLayout,
     error::{Rule, fallible},
@@ -8,58 +8,9 @@ use crate::{
     tensor::{
         Borrowed, Mapping, Readable, Shared, Tensor, Unique, Writable, iter::counted_iterator,
     },
-    value::{LeafList, LeafValue, SwizzleBits, nested::TokenTree},
+    value::{LeafList, LeafValue, SwizzleBits, nested::TokenTree, odometer::Odometer},
+    view::dynamic as on_view,
 };
-use smallvec::SmallVec;
-
-/// Counts through some leaves, leftmost fastest, and gives the offset of each index.
-#[derive(Clone)]
-pub struct Odometer {
-    /// Each leaf, and its digit in the next index.
-    pub digits: SmallVec<[(LeafValue, usize); 4]>,
-    offset: isize,
-    pub remaining: usize,
-}
-
-impl Odometer {
-    pub fn new(leaves: &[LeafValue], offset: isize) -> Self {
-        let remaining = leaves.iter().fold(1usize, |size, leaf| size.wrapping_mul(leaf.extent));
-        Self { digits: leaves.iter().map(|&leaf| (leaf, 0)).collect(), offset, remaining }
-    }
-
-    #[inline]
-    pub fn next_offset(&mut self) -> Option<isize> {
-        self.remaining = self.remaining.checked_sub(1)?;
-        let current = self.offset;
-        for (leaf, digit) in &mut self.digits {
-            if *digit + 1 < leaf.extent {
-                (*digit, self.offset) = (*digit + 1, self.offset.wrapping_add(leaf.stride));
-                break;
-            }
-            let back = leaf.stride.wrapping_mul(*digit as isize);
-            (*digit, self.offset) = (0, self.offset.wrapping_sub(back));
-        }
-        Some(current)
-    }
-
-    /// The remaining offsets, with a plain loop over the first leaf.
-    #[inline]
-    fn fold<B>(mut self, mut state: B, mut visit: impl FnMut(B, isize) -> B) -> B {
-        while self.remaining > 0 {
-            // All of the first leaf but its last step, which carries.
-            if let Some((leaf, digit)) = self.digits.first_mut() {
-                let (steps, stride) = (leaf.extent - 1 - *digit, leaf.stride);
-                for _ in 0..steps {
-                    state = visit(state, self.offset);
-                    self.offset = self.offset.wrapping_add(stride);
-                }
-                (*digit, self.remaining) = (leaf.extent - 1, self.remaining - steps);
-            }
-            state = self.next_offset().into_iter().fold(state, &mut visit);
-        }
-        state
-    }
-}
 
 /// The elements of a tensor of run-time rank, in index order: the leftmost leaf counts fastest.
 #[derive(Clone)]
@@ -75,14 +26,14 @@ impl<S: Borrowed> Iterator for DynIter<S> {
 
     #[inline]
     fn next(&mut self) -> Option<S::Item> {
-        let offset = self.swizzle.apply(self.offsets.next_offset()?);
+        let offset = self.swizzle.apply(self.offsets.next()?);
         // SAFETY: each coordinate of the consumed tensor comes once, so by I3 no element twice.
         Some(unsafe { item_at(&self.storage, offset) })
     }
 
     #[inline]
     fn size_hint(&self) -> (usize, Option<usize>) {
-        (self.offsets.remaining, Some(self.offsets.remaining))
+        self.offsets.size_hint()
     }
 
     #[inline]
@@ -155,14 +106,14 @@ impl<S: Borrowed> Iterator for DynSlices<S> {
     type Item = Tensor<S, DynLayout>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        let start = self.starts.next_offset()?;
+        let start = self.starts.next()?;
         // SAFETY: `others` and the mode that `starts` counts through are together the consumed
         // view's layout, and each index comes once. So each slice is inside it, and by I3 no two meet.
         Some(unsafe { self.parent.part(self.others.clone(), start) })
     }
 
     fn size_hint(&self) -> (usize, Option<usize>) {
-        (self.starts.remaining, Some(self.starts.remaining))
+        self.starts.size_hint()
     }
 }
 
@@ -193,8 +144,7 @@ impl<S: Borrowed> Tensor<S, DynLayout> {
         /// The `local_partition` of thread 0, of thread 1, and so on.
         #[try_form(try_partitions)]
         pub fn partitions(self, threads: impl Into<DynLayout>) -> DynSlices<S> {
-            self.narrowed(Overlaps::Never, |layout| confine::partitions(layout, &threads.into()))?
-                .into_slices(0)
+            self.narrowed(|layout| on_view::partitions(layout, &threads.into()))?.into_slices(0)
         }
     );
 }

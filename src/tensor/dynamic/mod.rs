@@ -1,12 +1,11 @@
 //! Views and heap tensors over a [`DynLayout`], with the operations and the refusals of typed ones.
 //!
-//! `confine` works on layouts alone and has no `unsafe`. It gives each result as a `Part` of its
-//! parent, and `Tensor::narrowed` makes that a view.
+//! `view::dynamic` gives each result as a `Part` of its parent, and `Tensor::narrowed` makes that a view.
 
 #![allow(unsafe_code)]
 
 mod access;
-mod confine;
+
 mod convert;
 mod derive;
 mod iter;
@@ -132,7 +131,9 @@ impl<S: Borrowed> Tensor<S, DynLayout> {
     unsafe fn part(&self, tree: TokenTree<LeafValue>, start: isize) -> Self {
         let swizzle = self.layout.swizzle.map(|(bits, inner)| (bits, inner.wrapping_add(start)));
         // SAFETY: the caller's duty.
-        let storage = unsafe { shifted(&self.storage, if swizzle.is_some() { 0 } else { start }) };
-        Self { storage, layout: DynLayout { tree, swizzle } }
+        unsafe {
+            let storage = shifted(&self.storage, if swizzle.is_some() { 0 } else { start });
+            Self::from_parts(storage, DynLayout { tree, swizzle })
+        }
     }
 }

@@ -1,10 +1,10 @@
 //! To and from ndarray's views, with no copy. Axis `i` is mode `i`.
 
-use super::confine::one_leaf;
 use crate::{
     Layout, LayoutError, Tree,
     dynamic::DynLayout,
     error::{Rule, attempt, require},
+    ops::clip::nested::one_leaf,
     tensor::{AnyLayout, Shared, Tensor, Unique, View, ViewMut},
     types::{number::Truth, tree::IsLeaf},
     value::{LeafValue, Leaves, Measure},
@@ -58,7 +58,7 @@ macro_rules! conversions {
                 let layout = layout_of(array.shape(), array.strides())?;
                 // SAFETY: the layout gives the offsets of the array's elements from its first. The
                 // array has borrowed them for `'a`, each once if it is mutable, and is consumed.
-                Ok(Tensor { storage: unsafe { $storage::new(array.$as_pointer()) }, layout })
+                Ok(unsafe { Tensor::from_parts($storage::new(array.$as_pointer()), layout) })
             }
         }
 
@@ -78,7 +78,7 @@ macro_rules! conversions {
         impl<'a, T, D: Dimension, L: AnyLayout + Into<DynLayout>> TryFrom<$view<'a, T, L>> for $array<'a, T, D> {
             type Error = LayoutError;
 
-            fn try_from(Tensor { storage, layout }: $view<'a, T, L>) -> Result<Self, LayoutError> {
+            fn try_from(Tensor { storage, layout, .. }: $view<'a, T, L>) -> Result<Self, LayoutError> {
                 attempt("try_from", || {
                     let axes = axes_of::<D>(&layout.into())?;
                     let shape: D = dimension(&axes, |axis| axis.extent);

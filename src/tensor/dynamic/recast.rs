@@ -5,7 +5,7 @@ use crate::{
     error::{BrokenRule, Rule, fallible},
     tensor::{
         Shared, Tensor, Unique, View, ViewMut,
-        recast::{check_aligned, check_ratio, check_whole_groups},
+        recast::{check_ratio, check_whole_groups},
     },
     value::Leaves,
 };
@@ -35,11 +35,11 @@ macro_rules! recasts {
                 layout: DynLayout,
             ) -> Result<$view<'a, U, DynLayout>, Rule> {
                 if !layout.flat().is_empty_layout() {
-                    check_aligned::<U>(self.storage.origin.addr())?;
+                    crate::value::check_aligned(self.storage.origin.addr(), align_of::<U>())?;
                 }
                 // SAFETY: each `U` is aligned, the caller vouches for its bytes, and the bounds make
                 // them valid for both types. This view is consumed.
-                Ok(Tensor { storage: unsafe { $storage::new(self.storage.origin.cast()) }, layout })
+                Ok(unsafe { Tensor::from_parts($storage::new(self.storage.origin.cast()), layout) })
             }
 
             fallible!(

@@ -1,13 +1,14 @@
 //! Tiling a view of run-time rank whose edges may be ragged.
 
-use super::{confine::one_leaf, iter::Odometer};
 use crate::{
     dynamic::{DynLayout, DynTiler},
     error::{Rule, fallible, require},
+    ops::clip::nested::one_leaf,
     tensor::{Borrowed, Tensor, Tile, iter::counted_iterator},
     value::{
         LeafValue,
         nested::{Branch, Token, TokenTree},
+        odometer::Odometer,
     },
 };
 use smallvec::SmallVec;
@@ -79,7 +80,7 @@ impl<S: Borrowed> Iterator for DynTiles<S> {
         {
             leaf.extent = leaf.extent.min(limit - digit * leaf.extent);
         }
-        let (is_whole, start) = (tree.leaves == whole.leaves, self.starts.next_offset()?);
+        let (is_whole, start) = (tree.leaves == whole.leaves, self.starts.next()?);
         // SAFETY: in each leaf the tile covers the indices from its start, up to the next tile's or
         // the limit. Each start comes once, so tiles are inside the consumed view, and by I3 no two
         // meet.
@@ -88,7 +89,7 @@ impl<S: Borrowed> Iterator for DynTiles<S> {
     }
 
     fn size_hint(&self) -> (usize, Option<usize>) {
-        (self.starts.remaining, Some(self.starts.remaining))
+        self.starts.size_hint()
     }
 }
 

@@ -7,7 +7,6 @@ mod subject;
 mod swizzle;
 mod tuple;
 
-pub(crate) use self::operation::{never_confined, stays_inside};
 pub use self::{
     argument::{
         Const, Coord, Extent, GuideOf, Layouts, Lifted, Point, Sealed, Selection, Shape, ShapeTree,

@@ -7,7 +7,7 @@ use crate::{
         tree::{ChoosesTree, Cons, Cursor, Leaf, Nil, Node},
         verdict::Verdict,
     },
-    value::check_fits,
+    value::{Leaves, check_fits},
 };
 
 /// A type that stands for an operation, and the name that errors give it.
@@ -17,14 +17,11 @@ pub trait Named {
 
 /// An operation with an argument of type `X`, defined on every tree `A`.
 ///
-/// `Confined` is `True` for safe views, whose results must stay among the parent's elements.
+/// `Confined` is `True` when a safe view asks. The verdict may then be stricter, and `run` may rely on
+/// the checks of `view::ViewOperation`, without which no tensor can run the operation.
 pub trait Operation<X>: Named {
-    /// Whether the result's size or offsets can exceed those of `A`, unless confined.
+    /// Whether the result's size or offsets can exceed those of `A`, so that they need a check.
     const MAY_GROW: bool = true;
-    /// Whether the result can have elements when `A` has none, as when an empty mode is left out.
-    const MAY_DROP_MODES: bool = true;
-    /// Whether a confined result is known at compile time to reach no element of `A` twice.
-    const KEEPS_DISTINCT: bool = true;
 
     /// `True` if types alone decide everything, so that `run` need not even be compiled.
     ///
@@ -34,10 +31,6 @@ pub trait Operation<X>: Named {
     type Output<A: Node>: Node;
     type Verdict<A: Node, Confined: Truth>: Verdict;
 
-    /// Passes only if every coordinate of the result names an element of `layout`, given that
-    /// `layout` has any. Safe views rest on this, so it runs even where the verdict covers it.
-    fn confine<A: Node>(layout: A, argument: &X) -> Result<(), Rule>;
-
     /// Computes the result's run-time leaves, moves `origin` to its first element, and makes the
     /// checks that the verdict leaves open. It may assume that the verdict passed.
     fn run<A: Node, Confined: Truth>(
@@ -46,28 +39,6 @@ pub trait Operation<X>: Named {
         origin: &mut impl Cursor,
     ) -> Result<Self::Output<A>, Rule>;
 }
-
-/// The `confine` of an operation that only rearranges modes, or drops some.
-macro_rules! stays_inside {
-    ($argument:ty) => {
-        const MAY_GROW: bool = false;
-
-        #[inline(always)]
-        fn confine<A: Node>(_: A, _: &$argument) -> Result<(), Rule> {
-            Ok(())
-        }
-    };
-}
-
-/// The `confine` of an operation that views do not offer.
-macro_rules! never_confined {
-    ($argument:ty) => {
-        fn confine<A: Node>(_: A, _: &$argument) -> Result<(), Rule> {
-            unreachable!("not an operation on views")
-        }
-    };
-}
-pub(crate) use {never_confined, stays_inside};
 
 /// Runs an operation, or skips it if `Self` is `True`.
 pub trait Runner {
@@ -108,7 +79,8 @@ macro_rules! runs_operation {
                 origin: &mut impl Cursor,
             ) -> Result<O::Output<A>, Rule> {
                 let output = O::run::<A, Confined>(layout, argument, origin)?;
-                if O::MAY_GROW && !(Confined::PROVEN && O::KEEPS_DISTINCT) {
+                // A confined result that has elements reaches only offsets of `layout`.
+                if O::MAY_GROW && (!Confined::PROVEN || output.is_empty_layout()) {
                     check_fits(&output)?;
                 }
                 Ok(output)
@@ -130,12 +102,12 @@ pub trait Deferred: Sized {
         origin: &mut impl Cursor,
     ) -> Result<Self::Derived<O, X>, Rule>;
 
-    /// `derive` without `confine`, for a caller that has confined the result in another way.
+    /// Runs the operation, and moves `origin` to the first element of its result.
     ///
     /// The compiler works a result out afresh for each way in which it is spelled. So a static one
     /// stops here, before `compute` spells it in two more.
     #[inline(always)]
-    fn derive_unconfined<O: Operation<X>, X, Confined: Truth>(
+    fn derive<O: Operation<X>, X, Confined: Truth>(
         self,
         argument: X,
         origin: &mut impl Cursor,
@@ -147,23 +119,6 @@ pub trait Deferred: Sized {
             #[inline(always)]
             || self.compute::<O, X, Confined>(argument, origin),
         )
-    }
-
-    #[inline(always)]
-    fn derive<O: Operation<X>, X, Confined: Truth>(
-        self,
-        argument: X,
-        origin: &mut impl Cursor,
-    ) -> Result<Self::Derived<O, X>, Rule>
-    where
-        Self: Node,
-    {
-        Confined::branch(
-            #[inline(always)]
-            || O::confine(self, &argument),
-            || Ok(()),
-        )?;
-        self.derive_unconfined::<O, X, Confined>(argument, origin)
     }
 }
 

@@ -7,11 +7,12 @@ use super::{
     node::{Cons, IsLeaf, Nil, Node},
 };
 use crate::{
-    error::{Rule, require},
+    error::Rule,
     types::{
         number::{Binary, Equal, False, Less, Not, StrictAnd, True, Truth, Zero},
         verdict::{Both, Need, Pass, Verdict, rule},
     },
+    value::check_index,
 };
 
 /// Stops here: the tree applies to the whole of the mode reached.
@@ -205,8 +206,7 @@ impl<T: Node> Guide for Whole<T> {
 
     #[inline(always)]
     fn check_range<A: Node>(self, layout: A) -> Result<(), Rule> {
-        let (index, extent) = (self.0.size(), layout.size());
-        require(index < extent, Rule::OutOfRange { index, extent })
+        check_index(self.0.size(), layout.size())
     }
 
     #[inline(always)]
