@@ -37,7 +37,7 @@ mod sse2 {
         ($name:literal, $target:literal, $source:literal) => {
             concat!("v", $name, " ", $target, ", ", $target, ", ", $source)
         };
-        ($text:literal) => {
+        ($text:expr) => {
             concat!("v", $text)
         };
     }
@@ -47,8 +47,22 @@ mod sse2 {
         ($name:literal, $target:literal, $source:literal) => {
             concat!($name, " ", $target, ", ", $source)
         };
-        ($text:literal) => {
+        ($text:expr) => {
             $text
+        };
+    }
+
+    /// Operand 0 as a register of a pointer's width. On the x32 target, the upper half is undefined.
+    #[cfg(target_pointer_width = "64")]
+    macro_rules! pointer {
+        () => {
+            "{0:r}"
+        };
+    }
+    #[cfg(target_pointer_width = "32")]
+    macro_rules! pointer {
+        () => {
+            "{0:e}"
         };
     }
 
@@ -132,7 +146,7 @@ mod sse2 {
             // SAFETY: the address is aligned to a register and lies in the writable line.
             unsafe {
                 asm!(
-                    encoded!("movntdq [{0}], {1}"),
+                    encoded!(concat!("movntdq [", pointer!(), "], {1}")),
                     in(reg) to.wrapping_add(part * WIDTH),
                     in(xmm_reg) register,
                     options(nostack, preserves_flags),

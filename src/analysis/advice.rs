@@ -1,19 +1,15 @@
-//! The search for a swizzle that removes bank conflicts.
-//!
-//! Only a swizzle that XORs higher bits into the five that choose a word's bank can change a
-//! conflict, and it must leave the bits within the widest vector alone. That leaves a few hundred
-//! candidates, and each is tried on every different phase.
+//! The swizzle that removes bank conflicts.
 
 use super::{
     access::{Access, WarpRequests},
-    banks::{BANK_BYTES, BANKS, BankConflicts, busiest_bank, phases},
+    banks::BankConflicts,
+    census::Census,
 };
 use crate::{
     dynamic::{DynLayout, DynSwizzle},
     error::{Rule, fallible, require},
     value::SwizzleBits,
 };
-use alloc::{collections::BTreeMap, vec::Vec};
 use core::fmt;
 
 fallible!(
@@ -21,10 +17,11 @@ fallible!(
     ///
     /// Each layout is read as for [`DynLayout::bank_conflicts`], and all must have elements of one
     /// width. A swizzle that they have already is replaced. Of the swizzles that keep every vector
-    /// whole none does better, and of those that do as well none has fewer bits.
+    /// whole none does better. Of those that do as well, it is one with a positive shift if there is
+    /// any, and then one with the fewest bits. A search that would take long is refused.
     ///
-    /// The swizzle moves elements within aligned blocks of up to 128 bytes, so size the buffer by
-    /// the swizzled layout's [`greatest_offset`](DynLayout::greatest_offset).
+    /// The swizzle moves elements within aligned blocks, of up to 128 bytes if its shift is positive,
+    /// so size the buffer by the swizzled layout's [`greatest_offset`](DynLayout::greatest_offset).
     #[try_form(try_suggest_swizzle)]
     pub fn suggest_swizzle(accesses: &[(&DynLayout, Access)]) -> SwizzleAdvice {
         SwizzleAdvice::search(accesses)
@@ -56,9 +53,9 @@ impl SwizzleAdvice {
             require(left == right, Rule::ElementWidthsDiffer { left, right })?;
             let plain = requests(entry, SwizzleBits::NONE)?;
             before.add(&plain);
-            census.add(&plain);
+            census.add(&plain, left);
         }
-        let Some(swizzle) = census.best(first.element_bits(), &before) else {
+        let Some(swizzle) = census.best(first.element_bits(), before.conflicts())? else {
             return Ok(Self { swizzle: None, after: before.clone(), before });
         };
         let mut after = BankConflicts::default();
@@ -66,61 +63,6 @@ impl SwizzleAdvice {
             after.add(&requests(entry, swizzle)?);
         }
         Ok(Self { swizzle: Some(DynSwizzle(swizzle)), before, after })
-    }
-}
-
-/// All that the search needs to know about the accesses.
-#[derive(Default)]
-struct Census {
-    /// The words of each different phase, and how often it occurs.
-    phases: BTreeMap<Vec<isize>, usize>,
-    /// The bits in which two words of one phase differ.
-    varying: isize,
-    widest_bytes: usize,
-}
-
-impl Census {
-    fn add(&mut self, requests: &WarpRequests) {
-        self.widest_bytes = self.widest_bytes.max(requests.bytes);
-        for phase in phases(requests) {
-            phase.words.windows(2).for_each(|pair| self.varying |= pair[0] ^ pair[1]);
-            *self.phases.entry(phase.words.to_vec()).or_default() += 1;
-        }
-    }
-
-    /// Swizzles of word numbers: fewest bits first, then longest runs kept whole, then least shift.
-    fn candidates(&self) -> impl Iterator<Item = SwizzleBits> {
-        let bank_bits = BANKS.ilog2() as usize;
-        let vector_bits = self.widest_bytes.div_ceil(BANK_BYTES).max(1).ilog2() as usize;
-        let top = (isize::BITS - self.varying.leading_zeros()) as usize;
-        (1..=bank_bits).flat_map(move |bits| {
-            (vector_bits..=bank_bits - bits).rev().flat_map(move |base| {
-                let shifts = bits..=top.saturating_sub(base + bits);
-                shifts.map(move |shift| SwizzleBits { bits, base, shift: shift as isize })
-            })
-        })
-    }
-
-    /// The first of the candidates with fewest wavefronts, as a swizzle of element offsets.
-    fn best(&self, element_bits: usize, unswizzled: &BankConflicts) -> Option<SwizzleBits> {
-        let (mut best, mut fewest) = (None, unswizzled.wavefronts);
-        for of_words in self.candidates() {
-            if fewest == unswizzled.phases {
-                break;
-            }
-            let of_bits = of_words.downcast(8 * BANK_BYTES);
-            let Ok(of_elements) = of_bits.and_then(|fine| fine.upcast(element_bits)) else {
-                continue;
-            };
-            let total = self.phases.iter().try_fold(0, |total, (words, count)| {
-                let (_, load) = busiest_bank(words.iter().map(|&word| of_words.apply(word)));
-                Some(total + load * count).filter(|&total| total < fewest)
-            });
-            if let Some(total) = total {
-                (best, fewest) = (Some(of_elements), total);
-            }
-        }
-        best
     }
 }
 

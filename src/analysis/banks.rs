@@ -3,7 +3,7 @@
 use super::access::{WARP, WarpRequests};
 use alloc::vec::Vec;
 use arrayvec::ArrayVec;
-use core::fmt;
+use core::{cmp::Reverse, fmt};
 
 pub(super) const BANKS: usize = 32;
 pub(super) const BANK_BYTES: usize = 4;
@@ -67,17 +67,22 @@ impl BankConflicts {
 }
 
 /// The threads of a request that are served together.
-pub(super) struct Phase {
+struct Phase {
     /// The different words asked for. An aligned vector fills an aligned group of banks, so its
     /// first word speaks for the rest.
-    pub words: ArrayVec<isize, WARP>,
+    words: ArrayVec<isize, WARP>,
     /// The first thread to ask for each.
     threads: ArrayVec<usize, WARP>,
     value: usize,
 }
 
-pub(super) fn phases(requests: &WarpRequests) -> impl Iterator<Item = Phase> {
-    let width = WARP.min(BANKS * BANK_BYTES / requests.bytes);
+/// How many threads are served together.
+pub(super) fn phase_width(requests: &WarpRequests) -> usize {
+    WARP.min(BANKS * BANK_BYTES / requests.bytes)
+}
+
+fn phases(requests: &WarpRequests) -> impl Iterator<Item = Phase> {
+    let width = phase_width(requests);
     requests.list.iter().flat_map(move |request| {
         request.addresses.chunks(width).enumerate().map(move |(number, addresses)| {
             let value = request.first_value;
@@ -96,9 +101,12 @@ pub(super) fn phases(requests: &WarpRequests) -> impl Iterator<Item = Phase> {
 
 /// The first of the banks that hold most of these different `words`, and how many it holds.
 pub(super) fn busiest_bank(words: impl Iterator<Item = isize>) -> (usize, usize) {
-    let mut loads = [0; BANKS];
-    words.for_each(|word| loads[bank_of(word)] += 1);
-    loads.into_iter().enumerate().rev().max_by_key(|&(_, load)| load).unwrap_or_default()
+    let (mut loads, mut busiest) = ([0u8; BANKS], (0, Reverse(0)));
+    for bank in words.map(bank_of) {
+        loads[bank] += 1;
+        busiest = busiest.max((loads[bank], Reverse(bank)));
+    }
+    (busiest.1.0, busiest.0.into())
 }
 
 fn bank_of(word: isize) -> usize {

@@ -3,10 +3,13 @@
 use super::STEP_LIMIT;
 use crate::{
     dynamic::DynLayout,
-    error::Rule,
+    error::{Rule, require},
     ops::{coalesce::values::coalesce_into, support::signs::check_integer_strides},
-    value::{Bounds, LeafList, Measure, SwizzleBits, check_injective},
+    value::{Bounds, LeafList, Locator, Measure, SwizzleBits, check_injective},
 };
+use core::ops::ControlFlow;
+
+use alloc::vec::Vec;
 
 /// The map `i -> swizzle(start + modes(i))`.
 pub(super) struct OffsetMap {
@@ -43,6 +46,21 @@ impl OffsetMap {
         self.swizzle.apply(offset)
     }
 
+    /// The indices at `offset`, in increasing order.
+    pub fn locate(&self, offset: isize) -> Result<Vec<usize>, Rule> {
+        self.check_integer_strides()?;
+        let (target, mut found) =
+            (self.swizzle.apply(offset) as i128 - self.start as i128, Vec::new());
+        let search =
+            Locator::new(&self.modes).each_index::<()>(target, &mut { STEP_LIMIT }, &mut |index| {
+                found.push(index);
+                ControlFlow::Continue(())
+            });
+        require(search.is_continue(), Rule::SearchLimit { steps: STEP_LIMIT })?;
+        found.sort_unstable();
+        Ok(found)
+    }
+
     /// Two indices with one offset, the smaller first. A swizzle is a bijection, so it plays no part.
     pub fn collision(&self) -> Result<Option<[usize; 2]>, Rule> {
         match check_injective(&self.modes.as_slice()) {
@@ -68,7 +86,10 @@ impl OffsetMap {
                 continues
             }));
         }
-        if self.collision()?.is_some() {
+        // A swizzle keeps each offset in its block, so a range can only come from one nearly as short.
+        let inner = Bounds::cosize(Measure::of(self.modes.as_slice()).bounds());
+        let slack = 2 * self.swizzle.block().unsigned_abs();
+        if inner < self.size() || inner - self.size() > slack || self.collision()?.is_some() {
             return Ok(false);
         }
         let bounds = self.swizzle.search_bounds(&self.modes, self.start, STEP_LIMIT);

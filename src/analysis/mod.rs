@@ -19,9 +19,10 @@
 mod access;
 mod advice;
 mod banks;
+mod census;
 mod equality;
 mod function;
-mod locate;
+
 mod questions;
 mod sectors;
 mod typed;

@@ -4,7 +4,7 @@
 
 use crate::{
     Rule,
-    dynamic::{DynLayout, DynTiler},
+    dynamic::{DynLayout, DynTiler, check_listable},
     ops::{
         coalesce::values::coalesce_open_into,
         complement::values::{Packing, complement_into},
@@ -162,7 +162,8 @@ fn true_offsets(left: &DynLayout, right: &DynLayout) -> Option<String> {
     }
     let values = (0..right.size()).map(|index| {
         let inner = right.value_of(&index.into(), Accept::AnyIndex)?;
-        left.value_of(&inner, Accept::AnyIndex)
+        let value = left.value_of(&inner, Accept::AnyIndex)?;
+        check_listable(right.size(), &value).map(|()| value)
     });
     let values = values.collect::<Result<Vec<_>, _>>().ok()?;
     Some(format!("the true offsets are {}", listed(&values)))

@@ -14,7 +14,7 @@ mod value;
 pub use self::{
     atom::{Atom, atom_names},
     error::{CalcError, Failure},
-    functions::{Function, functions},
+    functions::{Function, functions, offsets},
     value::Value,
 };
 

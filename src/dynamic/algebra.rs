@@ -4,10 +4,14 @@ use super::{DynLayout, DynSwizzle, DynTiler, DynTuple};
 use crate::{
     error::{Rule, fallible, require},
     ops::{
-        coalesce::nested::{write_coalesced, write_filtered},
+        coalesce::{
+            formulas::UnbroadcastExtent,
+            nested::{write_coalesced, write_filtered},
+        },
+        common::values::{common_layout_into, common_vector},
         complement::values::{Packing, complement_into},
         compose::nested::write_composed,
-        inverse::values::{common_run, left_inverse_into, right_inverse_into},
+        inverse::values::{left_inverse_into, right_inverse_into},
         recast::values::{check_upcast, unit_leaf, upcast_leaf},
         support::by_mode::{Rest, by_mode},
     },
@@ -25,6 +29,16 @@ impl DynLayout {
     pub fn coalesce(&self) -> Self {
         let mut tree = TokenTree::new();
         write_coalesced(self.flat(), &mut tree);
+        Self { tree, swizzle: self.swizzle }
+    }
+
+    /// Gives extent 1 to each leaf of stride 0, and keeps the nesting. An extent of 0 stays.
+    #[must_use]
+    pub fn filter_zeros(&self) -> Self {
+        let tree = self.root().map(|leaf| LeafValue {
+            extent: UnbroadcastExtent(leaf.extent, leaf.stride.unsigned_abs()),
+            ..leaf
+        });
         Self { tree, swizzle: self.swizzle }
     }
 
@@ -89,12 +103,26 @@ impl DynLayout {
             self.inverted(left_inverse_into)
         }
 
-        /// A count `n` such that the offsets `0..n` sit at the same indices in both layouts.
+        /// The greatest `n` such that the offsets `0..n` sit at the same indices in both layouts: how
+        /// many elements one vector access may move between them.
+        ///
+        /// It is only a lower bound if a layout repeats an offset, or if swizzles or negative
+        /// strides make the search for it take over a million steps.
         #[try_form(try_max_common_vector)]
         pub fn max_common_vector(&self, other: impl Into<Self>) -> usize {
             let other = other.into();
-            let common = common_run(self.flat(), other.flat())?;
-            Ok(common.min(self.unswizzled_run()?).min(other.unswizzled_run()?))
+            common_vector(
+                (self.flat(), self.swizzle_bits(), self.inner_offset()),
+                (other.flat(), other.swizzle_bits(), other.inner_offset()),
+            )
+        }
+
+        /// A layout `r` with `self(r(i)) = other(r(i)) = i`. It is as long as it can be, unless a layout
+        /// repeats an offset or has a negative stride. Neither may have a swizzle.
+        #[try_form(try_max_common_layout)]
+        pub fn max_common_layout(&self, other: impl Into<Self>) -> Self {
+            let other = other.into();
+            self.inverted(|leaves, list| common_layout_into(leaves, other.plain()?.leaves, list))
         }
 
         /// The same memory in elements `factor` times as wide: each offset divided by `factor`.
@@ -103,7 +131,8 @@ impl DynLayout {
             self.widened(factor)
         }
 
-        /// The same memory in elements `factor` times as narrow. Some leaf must have stride 1.
+        /// The same memory in elements `factor` times as narrow. Some leaf must have stride 1,
+        /// or extent 0 or 1.
         #[try_form(try_downcast)]
         pub fn downcast(&self, factor: usize) -> Self {
             self.split(factor)
@@ -134,7 +163,7 @@ impl DynLayout {
 
     fn inverted(
         &self,
-        invert: fn(&[LeafValue], &mut LeafList) -> Result<(), Rule>,
+        invert: impl FnOnce(&[LeafValue], &mut LeafList) -> Result<(), Rule>,
     ) -> Result<Self, Rule> {
         Self::build(None, |out| {
             let mut list = LeafList::new();
@@ -142,13 +171,6 @@ impl DynLayout {
             out.push_flat(&list);
             Ok(())
         })
-    }
-
-    /// How many offsets from 0 up the swizzle leaves in place.
-    fn unswizzled_run(&self) -> Result<usize, Rule> {
-        require(self.inner_offset() == 0, Rule::Swizzled {})?;
-        let moving = self.swizzle().filter(|swizzle| swizzle.bits() > 0);
-        Ok(moving.map_or(usize::MAX, |swizzle| 1 << swizzle.base()))
     }
 
     fn widened(&self, factor: usize) -> Result<Self, Rule> {
@@ -167,7 +189,7 @@ impl DynLayout {
         let Self { mut tree, mut swizzle } = self.clone();
         for (index, leaf) in tree.leaves.iter_mut().enumerate() {
             if index == unit {
-                leaf.extent = leaf.extent.saturating_mul(factor);
+                *leaf = LeafValue::new(leaf.extent.saturating_mul(factor), 1);
             } else {
                 leaf.stride = in_parts(leaf.stride, factor)?;
             }

@@ -4,12 +4,24 @@ use super::{DynLayout, DynTuple};
 use crate::{
     error::fallible,
     ops::{
-        compact::nested::{assign_axes, assign_strides, in_order, packed, write_zipped},
+        compact::nested::{
+            assign_axes, assign_strides, assign_strides_like, in_order, packed, write_zipped,
+        },
         fragment::nested::pack_like,
     },
 };
 
 impl DynLayout {
+    /// The layout without gaps that has this shape, and whose strides rise in the same order, whatever
+    /// their signs. Ties go left to right, a stride of 0 stays 0, and a swizzle is dropped.
+    #[must_use]
+    pub fn make_layout_like(&self) -> Self {
+        let mut tree = self.tree.clone();
+        assign_strides_like(&mut tree.leaves);
+        // Its offsets are below its size, which is that of `self`, and so they fit.
+        Self { tree, swizzle: None }
+    }
+
     /// A gap-free layout of this shape, for registers that are copied from or to this layout.
     ///
     /// Mode 0 comes first, column-major, so that each atom's values lie together. The other leaves
@@ -25,7 +37,7 @@ impl DynLayout {
     #[doc(alias = "make_fragment_like")]
     #[must_use]
     pub fn fragment_like(&self) -> Self {
-        let period = self.swizzle().map_or(1, |swizzle| swizzle.0.period());
+        let period = self.swizzle_bits().period();
         let mut tree = self.tree.clone();
         pack_like(
             &mut tree,

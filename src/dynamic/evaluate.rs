@@ -14,7 +14,17 @@ use crate::{
         odometer::Odometer,
     },
 };
+use alloc::vec::Vec;
 use smallvec::SmallVec;
+
+/// The most numbers in a list of coordinates.
+const MAX_NUMBERS: usize = 1 << 21;
+
+/// Passes if `count` coordinates that are nested as `first` is are few enough to list.
+pub(crate) fn check_listable(count: usize, first: &DynTuple) -> Result<(), Rule> {
+    let size = count.saturating_mul(first.0.leaves.len());
+    require(size <= MAX_NUMBERS, Rule::TooManyElements { size, limit: MAX_NUMBERS })
+}
 
 fn advance(sum: &mut i128, leaf: LeafValue, digit: i128) -> Result<(), Rule> {
     *sum = sum.checked_add(digit * leaf.stride as i128).ok_or(Rule::OffsetOverflow {})?;
@@ -83,6 +93,16 @@ impl DynLayout {
         let mut tree = TokenTree::new();
         write_coordinate(&components, &mut tree)?;
         Ok(DynTuple(tree))
+    }
+
+    /// The value at each index. Under basis strides one may hold many numbers, so those are counted first.
+    pub(crate) fn values(&self) -> Result<Vec<DynTuple>, Rule> {
+        let value = |index: usize| self.value_of(&index.into(), Accept::AnyIndex);
+        if !self.has_basis() || self.size() == 0 {
+            return Ok(self.offsets_if_any().map(DynTuple::from).collect());
+        }
+        check_listable(self.size(), &value(0)?)?;
+        (0..self.size()).map(value).collect()
     }
 
     /// The offset of an index, or of a coordinate at any level of nesting.
@@ -179,6 +199,11 @@ impl DynLayout {
     #[track_caller]
     pub fn offsets(&self) -> impl ExactSizeIterator<Item = isize> + Clone + use<> {
         or_panic(attempt("offsets", || check_integer_strides(self.flat())));
+        self.offsets_if_any()
+    }
+
+    /// `offsets`, for a layout that has integer strides or no elements.
+    fn offsets_if_any(&self) -> impl ExactSizeIterator<Item = isize> + Clone + use<> {
         let (swizzle, offsets) =
             (self.swizzle(), Odometer::new(&self.flat().nontrivial(), self.inner_offset()));
         let swizzled = move |offset| swizzle.map_or(offset, |swizzle| swizzle.apply(offset));

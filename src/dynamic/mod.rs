@@ -35,6 +35,7 @@ mod tiling;
 mod tuple;
 mod typed;
 
+pub(crate) use self::evaluate::check_listable;
 pub use self::{
     layout::DynLayout, narrow::DynNarrow, scanner::ParseError, shapes::*, swizzle::DynSwizzle,
     tiler::DynTiler, tuple::DynTuple,

@@ -4,7 +4,7 @@ use super::{DynLayout, DynTuple};
 use crate::{
     error::{attempt, fallible, or_panic},
     ops::support::signs::check_integer_strides,
-    value::{SwizzleBits, check_narrow},
+    value::check_narrow,
 };
 
 /// A layout whose size and offsets are known to fit `i32`. See [`DynLayout::narrow`].
@@ -23,8 +23,7 @@ impl DynLayout {
         #[try_form(try_narrow)]
         pub fn narrow(&self) -> DynNarrow {
             check_integer_strides(self.flat())?;
-            let swizzle = self.swizzle().map_or(SwizzleBits::NONE, |swizzle| swizzle.0);
-            check_narrow(self.flat(), swizzle, self.inner_offset())?;
+            check_narrow(self.flat(), self.swizzle_bits(), self.inner_offset())?;
             Ok(DynNarrow(self.clone()))
         }
     );

@@ -67,6 +67,12 @@ impl DynLayout {
         self.swizzle.map(|(swizzle, _)| swizzle)
     }
 
+    /// The swizzle, or one that changes nothing.
+    #[inline]
+    pub(crate) fn swizzle_bits(&self) -> SwizzleBits {
+        self.swizzle().map_or(SwizzleBits::NONE, |swizzle| swizzle.0)
+    }
+
     /// The offset that is added before the swizzle applies. Only slicing makes it other than 0.
     pub fn inner_offset(&self) -> isize {
         self.swizzle.map_or(0, |(_, start)| start)

@@ -32,9 +32,9 @@ rules! {
     OutOfRange { index, extent } large
         "coordinate range: index {index} is outside a mode of size {extent}"
         "indices start at 0";
-    /// A tiler, profile or order has more modes than the layout.
+    /// A tiler, profile or order has more modes than the layout, or a block more than its target.
     TilerTooLong { tiler, rank } small
-        "tiler too long: it has {tiler} modes where the layout has {rank}"
+        "tiler too long: a tiler or block of {tiler} modes cannot tile a layout or shape of {rank}"
         "a tuple applies mode by mode; pass a layout to tile across modes";
     /// A wildcard in a zipped, tiled or flat operation met a mode that is not a pair.
     WildcardNeedsPair { rank } small
@@ -70,7 +70,7 @@ rules! {
         "strides of both signs must all land in one mode";
     /// A stride is negative where the operation needs offsets that count up from 0.
     NegativeStride { magnitude } large
-        "negative stride: this operation has no answer for stride -{magnitude}"
+        "negative stride: this operation needs offsets that count up, and does not take the stride -{magnitude}"
         "use the positive stride, and reverse the result by composition";
     /// Modes sorted by stride do not nest.
     Interleaved { stride, span } large
@@ -108,9 +108,9 @@ rules! {
     UpcastCarry { reach, factor } large
         "carry: modes together reach {reach} inside an element that holds {factor}"
         "modes that step within a wider element must not overlap";
-    /// No mode has stride 1.
+    /// No mode has stride 1, and none has extent 0 or 1.
     NoUnitStride {} small
-        "no unit stride: no mode has stride 1 to hold the parts of an element"
+        "no unit stride: no mode has stride 1, or extent 1, to hold the parts of an element"
         "append a mode 1:1 first";
     /// The operation needs integer strides.
     BasisStride {} small
@@ -140,9 +140,9 @@ rules! {
     LeavesView { index, extent } large
         "outside the view: the result reaches index {index} of a mode of size {extent}"
         "a safe view can only shrink; `masked` allows an overhang";
-    /// A mode that must be cut short does not coalesce to one leaf.
+    /// A mode that must be cut short, or become an axis of an array, does not coalesce to one leaf.
     NestedMode { leaves } small
-        "nested mode: only a mode of one leaf can be cut short, and this one has {leaves}"
+        "nested mode: this needs a mode of one leaf, and this one has {leaves}; `flatten` makes each leaf a mode"
         "use `masked`, or give a tuple with an entry for each leaf";
     /// A tile that may be cut short is not a run of neighbouring indices.
     StridedTile {} small
@@ -280,4 +280,8 @@ rules! {
     PartialElement { count, factor } large
         "partial element: {count} is not a multiple of {factor}"
         "each vector or wider element must start at a multiple of its length";
+    /// The atoms of a tiled MMA leave gaps among its threads that further atoms could not fill evenly.
+    IdleLanes { lane } large
+        "idle lanes: these atoms leave lane {lane} idle, in a pattern that no layout of threads describes"
+        "use a number of atoms that fills the gaps between an atom's lanes, or divides them";
 }

@@ -2,10 +2,12 @@
 
 use super::Layout;
 use crate::{
-    error::{Rule, fallible, require},
+    error::{Rule, fallible},
     ops::{
-        coalesce::types::{Coalesced, Filtered, coalesced, filtered},
-        inverse::values::common_run,
+        coalesce::types::{
+            Coalesced, Filtered, WithoutBroadcast, coalesced, filtered, without_broadcast,
+        },
+        common::values::common_vector,
         op,
         recast::types::{Coarser, Factor, Finer},
     },
@@ -32,6 +34,20 @@ impl<A: Tree, Z: Swizzling> Layout<A, Z> {
     #[inline(always)]
     pub fn coalesce(self) -> Layout<Coalesced<A>, Z> {
         self.with_tree(coalesced(self.tree))
+    }
+
+    /// Gives extent 1 to each leaf of stride 0, and keeps the nesting. An extent of 0 stays.
+    ///
+    /// Law: the result has the same set of offsets.
+    ///
+    /// ```
+    /// use modewise::prelude::*;
+    ///
+    /// assert_eq!(layout!((4, (2, 3)) : (1, (0, 4))).filter_zeros(), layout!((4, (1, 3)) : (1, (0, 4))));
+    /// ```
+    #[inline(always)]
+    pub fn filter_zeros(self) -> Layout<WithoutBroadcast<A>, Z> {
+        self.with_tree(without_broadcast(self.tree))
     }
 
     /// Drops the leaves of stride 0, then coalesces. One with a run-time number stays, with extent 1
@@ -278,7 +294,7 @@ impl<A: Tree, Z: Swizzling> Layout<A, Z> {
         }
 
         /// The same memory, counted in elements `factor` times as narrow. The longest leaf of stride 1
-        /// takes the parts of each element.
+        /// takes the parts of each element; if there is none, the last leaf of extent 0 or 1 does.
         ///
         /// Law: each offset `x` becomes the offsets `x * factor..(x + 1) * factor`.
         #[try_form(try_downcast)]
@@ -293,15 +309,20 @@ impl<A: Tree, Z: Swizzling> Layout<A, Z> {
             Layout::under(tree, finer::<Z, Factor<F>>(self.swizzle, factor.shape_tree().size())?)
         }
 
-        /// A count `n` such that the offsets `0..n` sit at the same indices in both layouts: how many
-        /// elements one vector access may move between them.
+        /// The greatest `n` such that the offsets `0..n` sit at the same indices in both layouts: how
+        /// many elements one vector access may move between them.
+        ///
+        /// It is only a lower bound if a layout repeats an offset, or if swizzles or negative
+        /// strides make the search for it take over a million steps.
         #[try_form(try_max_common_vector)]
         pub fn max_common_vector<B: Tree, Y: Swizzling>(self, other: Layout<B, Y>) -> usize
         where
             Check<op::max_common_vector, Self, Layout<B, Y>>: Holds,
         {
-            let count = common_run(&self.tree, &other.tree)?;
-            Ok(count.min(unbroken_run(self.swizzle)?).min(unbroken_run(other.swizzle)?))
+            common_vector(
+                (&self.tree, Z::BITS, self.swizzle.inner_offset()),
+                (&other.tree, Y::BITS, other.swizzle.inner_offset()),
+            )
         }
     );
 }
@@ -349,6 +370,28 @@ impl<A: Tree> Layout<A> {
         {
             self.derive::<op::left_inverse, ()>(())
         }
+
+        /// The indices at which this layout and `other` both give the offsets 0, 1, 2 and so on.
+        ///
+        /// Law: `a.at(r.at(i)) == i` and `b.at(r.at(i)) == i` for every `i < r.size()`. It is as long
+        /// as it can be, unless a layout repeats an offset or has a negative stride.
+        ///
+        /// ```
+        /// use modewise::prelude::*;
+        ///
+        /// let (packed, padded) = (layout!((4, 8) : (8, 1)), layout!((4, 8) : (16, 1)));
+        /// assert_eq!(packed.max_common_layout(padded).to_string(), "_8:_4");
+        /// ```
+        #[try_form(try_max_common_layout)]
+        pub fn max_common_layout<B: Layouts>(
+            self,
+            other: B,
+        ) -> Layout<Derived<A, op::max_common_layout, B>>
+        where
+            Check<op::max_common_layout, Self, B>: Holds,
+        {
+            self.derive::<op::max_common_layout, B>(other)
+        }
     );
 }
 
@@ -368,10 +411,4 @@ pub(crate) fn finer<Z: SwizzleState, F: Nat>(
     factor: usize,
 ) -> Result<Finer<Z, F>, Rule> {
     in_parts(swizzle.inner_offset(), factor).map(SwizzleState::around)
-}
-
-/// How many offsets from 0 up the swizzle leaves alone.
-fn unbroken_run<Z: SwizzleState>(swizzle: Z) -> Result<usize, Rule> {
-    require(swizzle.inner_offset() == 0, Rule::Swizzled {})?;
-    Ok(if Z::BITS.bits == 0 { usize::MAX } else { 1 << Z::BITS.base })
 }

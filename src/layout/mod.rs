@@ -201,7 +201,7 @@ impl<A: Tree, Z: Swizzling> Layout<A, Z> {
         self.bounds().map(|bounds| bounds.greatest)
     }
 
-    /// Exact, but for a swizzled layout whose search takes over a million steps: then safe.
+    /// Exact, but for a swizzled layout whose search runs out of steps: then safe.
     #[inline(always)]
     pub(crate) fn bounds(self) -> Option<Bounds> {
         Z::IsSwizzled::branch(

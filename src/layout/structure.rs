@@ -4,6 +4,7 @@ use super::Layout;
 use crate::{
     error::{fallible, refuse},
     ops::{
+        compact::types::{LayoutLike, layout_like},
         fragment::types::FragmentLike,
         op,
         structure::types::{Flattened, Path, flattened},
@@ -21,6 +22,22 @@ impl<A: Tree, Z: Swizzling> Layout<A, Z> {
     #[inline(always)]
     pub fn flatten(self) -> Layout<Flattened<A>, Z> {
         self.with_tree(flattened(self.tree))
+    }
+
+    /// The layout without gaps that has this shape, and whose strides rise in the same order, whatever
+    /// their signs. Ties go left to right, a stride of 0 stays 0, and a swizzle is dropped.
+    ///
+    /// Where a run-time stride could change the order, the result's strides are run-time values.
+    /// [`fragment_like`](Self::fragment_like) gives a static layout instead.
+    ///
+    /// ```
+    /// use modewise::prelude::*;
+    ///
+    /// assert_eq!(layout!((2, 3, 4) : (0, 42, 1)).make_layout_like(), layout!((2, 3, 4) : (0, 4, 1)));
+    /// ```
+    #[inline(always)]
+    pub fn make_layout_like(self) -> Layout<LayoutLike<A>> {
+        Layout::plain(layout_like(self.tree))
     }
 
     /// The layout without gaps for registers that copy this one: mode 0 first and column-major, then

@@ -16,6 +16,7 @@
 
 pub mod clip;
 pub mod coalesce;
+pub mod common;
 pub mod compact;
 pub mod complement;
 pub mod compose;

@@ -40,7 +40,7 @@ macro_rules! derivations {
 derivations!(Z;
     make_layout column_major row_major ordered shape_div ceil_div idx2crd
     mode mode_at select transpose take group append prepend replace
-    coalesce_by filter_by compose complement right_inverse left_inverse
+    coalesce_by filter_by compose complement right_inverse left_inverse max_common_layout
     logical_divide zipped_divide tiled_divide flat_divide
     logical_product zipped_product tiled_product flat_product blocked_product raked_product
     tile_to_shape tile_to_shape_ordered

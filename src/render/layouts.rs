@@ -7,8 +7,8 @@ use super::{
 };
 use crate::{
     analysis::{ELEMENT_LIMIT, bank_of_element},
-    dynamic::DynLayout,
-    error::{BrokenRule, Rule, fallible, require},
+    dynamic::{DynLayout, DynTuple},
+    error::{Rule, fallible, require},
     ops::support::signs::check_not_negative,
 };
 use alloc::{
@@ -117,9 +117,8 @@ fn offset_cells(layout: &DynLayout) -> Vec<Cell> {
 }
 
 fn coordinate_cells(layout: &DynLayout) -> Result<Vec<Cell>, Rule> {
-    let cell =
-        |index| Ok(Cell { words: vec![layout.try_coord_at(index).rule()?.to_string()], ..BLANK });
-    (0..layout.size()).map(cell).collect()
+    let cell = |value: DynTuple| Cell { words: vec![value.to_string()], ..BLANK };
+    Ok(layout.values()?.into_iter().map(cell).collect())
 }
 
 const BLANK: Cell = Cell { words: Vec::new(), colour: Colour::BLANK, offset: None };

@@ -24,7 +24,7 @@ pub struct Tensor<S, L> {
     pub(crate) storage: S,
     pub(crate) layout: L,
     /// Private, so that the rest of the crate must use the functions below.
-    assembled: (),
+    _assembled: (),
 }
 
 impl<S, L> Tensor<S, L> {
@@ -33,7 +33,7 @@ impl<S, L> Tensor<S, L> {
     /// If safe code can reach memory through `storage`, it must keep I1 to I3 under `layout`.
     #[inline(always)]
     pub(crate) unsafe fn from_parts(storage: S, layout: L) -> Self {
-        Self { storage, layout, assembled: () }
+        Self { storage, layout, _assembled: () }
     }
 
     /// A raw or coordinate tensor, which keeps no invariant.
@@ -42,6 +42,6 @@ impl<S, L> Tensor<S, L> {
     where
         S: Movable<Confined = False>,
     {
-        Self { storage, layout, assembled: () }
+        Self { storage, layout, _assembled: () }
     }
 }

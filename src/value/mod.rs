@@ -3,7 +3,9 @@
 #![cfg_attr(not(feature = "alloc"), allow(unused, reason = "parts serve only run-time rank"))]
 
 mod bounds;
+mod extremes;
 mod leaf;
+mod locate;
 #[cfg(feature = "alloc")]
 pub mod nested;
 #[cfg(feature = "alloc")]
@@ -16,8 +18,9 @@ mod swizzle;
 pub use self::{
     bounds::{Bounds, Measure, check_fits, check_fits_under, check_narrow},
     leaf::{Axis, LEAF_CAPACITY, LeafList, LeafValue, Leaves},
+    locate::Locator,
     outline::Outline,
-    overlap::{bezout, check_injective},
+    overlap::check_injective,
     range::{check_aligned, check_index, check_same_size, check_thread, in_groups, in_parts},
     swizzle::SwizzleBits,
 };

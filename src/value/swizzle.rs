@@ -1,14 +1,8 @@
 //! A swizzle's arithmetic, on parameters given as values.
 
-use super::{
-    bounds::{Bounds, Measure},
-    leaf::{LEAF_CAPACITY, LeafValue, Leaves},
-};
+use super::bounds::Bounds;
 use crate::error::{Rule, require};
 use core::fmt;
-
-/// The steps after which the search for exact bounds settles for safe ones.
-const SEARCH_STEPS: usize = 1 << 20;
 
 /// XORs one field of `bits` bits into another. The lower field starts at bit `base` and the other
 /// `|shift|` bits higher; a positive `shift` changes the lower one.
@@ -52,7 +46,7 @@ impl SwizzleBits {
 
     /// The size of the aligned blocks that the swizzle maps to themselves.
     #[inline(always)]
-    const fn block(self) -> isize {
+    pub const fn block(self) -> isize {
         if self.bits > 0 && self.shift > 0 { 1 << (self.bits + self.base) } else { self.period() }
     }
 
@@ -94,77 +88,9 @@ impl SwizzleBits {
         Bounds { least: inner.least & -self.block(), greatest: inner.greatest | (self.block() - 1) }
     }
 
-    /// The bounds of `self(start + layout(i))`: exact, unless finding them takes a million steps.
-    /// `start` plus each offset must fit `isize`.
-    pub fn bounds(self, leaves: &(impl Leaves + ?Sized), start: isize) -> Option<Bounds> {
-        let Bounds { least, greatest } = Measure::of(leaves).bounds()?;
-        let inner = Bounds { least: start + least, greatest: start + greatest };
-        self.search_bounds(&leaves.nontrivial(), start, SEARCH_STEPS)
-            .or(Some(self.safe_bounds(inner)))
-    }
-
-    /// Exact bounds for these leaves of extent 2 or more, or `None` past `limit` steps.
-    ///
-    /// The swizzle keeps blocks, so only the offsets in the first and last block need a look.
-    pub const fn search_bounds(
-        self,
-        leaves: &[LeafValue],
-        start: isize,
-        limit: usize,
-    ) -> Option<Bounds> {
-        let (mut sorted, mut index) = ([LeafValue::UNIT; LEAF_CAPACITY], 0);
-        let mut inner = Bounds { least: start, greatest: start };
-        while index < leaves.len() {
-            let (leaf, mut slot) = (leaves[index], index);
-            if leaf.stride < 0 {
-                inner.least -= leaf.reach() as isize;
-            } else {
-                inner.greatest += leaf.reach() as isize;
-            }
-            while slot > 0 && sorted[slot - 1].stride < leaf.stride.abs() {
-                sorted[slot] = sorted[slot - 1];
-                slot -= 1;
-            }
-            sorted[slot] =
-                LeafValue::new(if leaf.stride == 0 { 1 } else { leaf.extent }, leaf.stride.abs());
-            index += 1;
-        }
-        let sorted = sorted.split_at(leaves.len()).0;
-        let mut search = EdgeSearch { swizzle: self, steps_left: limit, flip: 0, best: isize::MIN };
-        search.descend(sorted, inner.greatest, inner.greatest & -self.block());
-        let greatest = search.best;
-        // Complementing all bits reverses the order, so the least offset is found the same way.
-        (search.flip, search.best) = (-1, isize::MIN);
-        search.descend(sorted, !inner.least, !inner.least & -self.block());
-        if search.steps_left == 0 { None } else { Some(Bounds { least: !search.best, greatest }) }
-    }
-}
-
-/// Finds the greatest swizzled offset, with all bits complemented if `flip` is -1.
-struct EdgeSearch {
-    swizzle: SwizzleBits,
-    steps_left: usize,
-    flip: isize,
-    best: isize,
-}
-
-impl EdgeSearch {
-    const fn descend(&mut self, leaves: &[LeafValue], mut offset: isize, block_start: isize) {
-        let [leaf, rest @ ..] = leaves else {
-            let swizzled = self.swizzle.apply(offset ^ self.flip) ^ self.flip;
-            self.best = if swizzled > self.best { swizzled } else { self.best };
-            return;
-        };
-        let (mut left, block_end) = (leaf.extent, block_start | (self.swizzle.block() - 1));
-        while self.best < block_end && self.steps_left > 0 {
-            self.steps_left -= 1;
-            self.descend(rest, offset, block_start);
-            left -= 1;
-            if left == 0 || offset - block_start < leaf.stride {
-                return;
-            }
-            offset -= leaf.stride;
-        }
+    /// The bits of a swizzled offset that can change when only these bits of the offset do.
+    pub const fn affected_by(self, bits: isize) -> isize {
+        bits | (self.apply(bits) ^ bits)
     }
 }
 

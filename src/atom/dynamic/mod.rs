@@ -2,6 +2,7 @@
 
 mod copy_atom;
 
+mod deal;
 mod mma_atom;
 mod smem_atom;
 mod table;

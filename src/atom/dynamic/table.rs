@@ -1,8 +1,8 @@
 //! What all atoms share: rows of built-in tables, and the rules that a table obeys.
 
 use crate::{
-    dynamic::{DynLayout, DynTuple},
-    error::{BrokenRule, Rule, require},
+    dynamic::DynLayout,
+    error::{Rule, require},
     ops::support::signs::check_not_negative,
 };
 use alloc::vec::Vec;
@@ -78,10 +78,4 @@ pub(super) fn beneath_swizzle(
     rearrange: impl FnOnce(DynLayout) -> Result<DynLayout, Rule>,
 ) -> Result<DynLayout, Rule> {
     DynLayout::from_tree(rearrange(layout.unswizzled())?.tree, layout.swizzle)
-}
-
-/// One thread's (values, rest modes...) of a layout (threads, values, (rest modes)).
-pub(super) fn share_of(all: &DynLayout, thread: usize) -> Result<(DynLayout, isize), Rule> {
-    let rest: DynTuple = all.mode(2).modes().map(|_| ..).collect();
-    all.try_slice_and_offset((thread, .., rest)).rule()
 }

@@ -2,7 +2,8 @@
 
 use super::{
     DynCopyAtom, DynTiledMma, Matrix,
-    table::{beneath_swizzle, check_permutation, check_whole_atoms, share_of},
+    deal::{deal, share_of},
+    table::{beneath_swizzle, check_permutation, check_whole_atoms},
 };
 use crate::{
     analysis::Access,
@@ -228,10 +229,9 @@ impl DynTiledCopy {
     }
 
     fn by_thread(&self, side: &DynCopySide, layout: &DynLayout) -> Result<DynLayout, Rule> {
-        beneath_swizzle(layout, |layout| {
-            let tiles = layout.try_zipped_divide(self.tiler()).rule()?;
-            tiles.mode(0).try_compose(&side.table).rule()?.try_append(tiles.mode(1)).rule()
-        })
+        let no_repeats = DynLayout::try_new((), ()).rule()?;
+        let values = DynLayout::try_join([side.table.mode(1), no_repeats]).rule()?;
+        deal(layout, &self.tiler, &side.table.try_replace(1, values).rule()?)
     }
 
     /// Mode 0 of the fragment is the first values of `reference`. The others repeat that group

@@ -1,8 +1,9 @@
 //! An MMA atom repeated over threads and values.
 
 use super::{
+    deal::{deal, share_of},
     mma_atom::{DynMmaAtom, Matrix},
-    table::{beneath_swizzle, check_permutation, check_whole_atoms, share_of},
+    table::{check_permutation, check_whole_atoms},
 };
 use crate::{
     dynamic::{DynLayout, DynTiler},
@@ -51,6 +52,7 @@ impl DynMmaPlan {
             atom.thread_layout().try_tiled_product(DynLayout::try_join(padded).rule()?).rule()?;
         let idle = threads.try_complement(threads.cosize()).rule()?;
         let seats = DynLayout::try_join([&threads, &idle]).rule()?.try_right_inverse().rule()?;
+        require(seats.size() >= threads.cosize(), Rule::IdleLanes { lane: seats.size() })?;
         let in_order = |axis: usize| {
             let extent = atom.shape()[axis].saturating_mul(threads.mode(axis + 1).size());
             DynLayout::try_new(extent, 1).rule()
@@ -82,44 +84,39 @@ impl DynMmaPlan {
         self.threads.mode(axis + 1).size()
     }
 
-    /// `layout`, of modes (rows, columns, others...), as (seat, value, (rows, columns, others...)).
-    fn by_seat(&self, operand: Matrix, layout: &DynLayout) -> Result<DynLayout, Rule> {
-        require(layout.rank() >= 2, Rule::TilerTooLong { tiler: 2, rank: layout.rank() })?;
-        beneath_swizzle(layout, |layout| {
-            // Atoms along the axis that this operand lacks all hold the same elements.
-            let mut across = [0, 1, 2].map(|axis| DynLayout::new(self.atoms(axis), 0));
-            let (mut tile, mut rest) = (Vec::new(), Vec::new());
-            for (axis, mode) in operand.axes().into_iter().zip(layout.modes()) {
-                let permuted = mode.try_logical_divide(&self.permutations[axis]).rule()?;
-                let by_atom = permuted.try_logical_divide(self.atom.shape()[axis]).rule()?;
-                let dealt = by_atom.mode(1).try_logical_divide(self.atoms(axis)).rule()?;
-                tile.push(by_atom.mode(0));
-                across[axis] = dealt.mode(0);
-                rest.push(dealt.mode(1));
-            }
-            rest.extend(layout.modes().skip(2));
-            let one_atom =
-                DynLayout::try_join(tile).rule()?.try_compose(self.atom.table(operand)).rule()?;
-            let seats = DynLayout::try_join([one_atom.mode(0)].into_iter().chain(across)).rule()?;
-            DynLayout::try_join([seats, one_atom.mode(1), DynLayout::try_join(rest).rule()?]).rule()
-        })
+    /// From (thread, (value, (repeats down, repeats across))) to the index in an operand's tile. An idle
+    /// lane repeats one that takes part.
+    fn table(&self, operand: Matrix) -> Result<DynLayout, Rule> {
+        let tile = DynLayout::try_column_major(self.tile(operand)).rule()?;
+        // Atoms along the axis that this operand lacks all hold the same elements.
+        let mut across = [0, 1, 2].map(|axis| DynLayout::new(self.atoms(axis), 0));
+        let (mut in_atom, mut repeats) = (Vec::new(), Vec::new());
+        for (axis, mode) in operand.axes().into_iter().zip(tile.modes()) {
+            let (extent, atoms) = (self.atom.shape()[axis], self.atoms(axis));
+            let cuts = DynLayout::try_column_major((extent, atoms, mode.size() / (extent * atoms)))
+                .rule()?;
+            let cut = mode.try_compose(self.permutations[axis].try_compose(cuts).rule()?).rule()?;
+            in_atom.push(cut.mode(0));
+            across[axis] = cut.mode(1);
+            repeats.push(cut.mode(2));
+        }
+        let first =
+            DynLayout::try_join(in_atom).rule()?.try_compose(self.atom.table(operand)).rule()?;
+        let by_seat = DynLayout::try_join([first.mode(0)].into_iter().chain(across)).rule()?;
+        let seats =
+            DynLayout::new((self.threads.size(), 1), (1, 0)).try_compose(&self.seats).rule()?;
+        let values =
+            DynLayout::try_join([first.mode(1), DynLayout::try_join(repeats).rule()?]).rule()?;
+        DynLayout::try_join([by_seat.try_compose(seats).rule()?, values]).rule()
     }
 
-    /// Like `by_seat`, with threads in place of seats. An idle lane repeats one that takes part.
-    fn by_thread(&self, operand: Matrix, layout: &DynLayout) -> Result<DynLayout, Rule> {
-        let wrapped =
-            DynLayout::new((self.threads.size(), 1), (1, 0)).try_compose(&self.seats).rule()?;
-        self.by_seat(operand, layout)?.try_compose((wrapped, .., ..)).rule()
+    /// The extents of an operand's tile.
+    fn tile(&self, operand: Matrix) -> [usize; 2] {
+        operand.axes().map(|axis| self.permutations[axis].size())
     }
 
     fn finished(self) -> Result<DynTiledMma, Rule> {
-        let table = |operand: Matrix| -> Result<DynLayout, Rule> {
-            let shape = operand.axes().map(|axis| self.permutations[axis].size());
-            self.by_thread(operand, &DynLayout::try_column_major(shape).rule()?)?
-                .try_group(1..3)
-                .rule()
-        };
-        let tables = [table(Matrix::A)?, table(Matrix::B)?, table(Matrix::C)?];
+        let tables = [self.table(Matrix::A)?, self.table(Matrix::B)?, self.table(Matrix::C)?];
         Ok(DynTiledMma { plan: self, tables })
     }
 }
@@ -157,19 +154,19 @@ impl DynTiledMma {
         /// This is the form that `bank_conflicts` and `sectors` read. It also takes basis strides.
         #[try_form(try_thread_values_a)]
         pub fn thread_values_a(&self, layout: impl Into<DynLayout>) -> DynLayout {
-            self.plan.by_thread(Matrix::A, &layout.into())
+            self.by_thread(Matrix::A, &layout.into())
         }
 
         /// Like [`thread_values_a`](Self::thread_values_a), for an N×K `layout`.
         #[try_form(try_thread_values_b)]
         pub fn thread_values_b(&self, layout: impl Into<DynLayout>) -> DynLayout {
-            self.plan.by_thread(Matrix::B, &layout.into())
+            self.by_thread(Matrix::B, &layout.into())
         }
 
         /// Like [`thread_values_a`](Self::thread_values_a), for an M×N `layout`.
         #[try_form(try_thread_values_c)]
         pub fn thread_values_c(&self, layout: impl Into<DynLayout>) -> DynLayout {
-            self.plan.by_thread(Matrix::C, &layout.into())
+            self.by_thread(Matrix::C, &layout.into())
         }
     );
 
@@ -220,11 +217,15 @@ impl DynTiledMma {
         self.plan.permutations[axis].coalesce().leaves().len() > 1
     }
 
+    fn by_thread(&self, operand: Matrix, layout: &DynLayout) -> Result<DynLayout, Rule> {
+        deal(layout, &self.plan.tile(operand), self.table(operand))
+    }
+
     fn seated(&self, thread: usize) -> Result<DynThreadMma<'_>, Rule> {
         let threads = self.thread_count();
         let seat = self.plan.seats.try_at(thread).map_or(threads, isize::unsigned_abs);
         require(seat < threads, Rule::NoSuchThread { thread, threads })?;
-        Ok(DynThreadMma { plan: &self.plan, seat })
+        Ok(DynThreadMma { mma: self, thread })
     }
 }
 
@@ -235,8 +236,8 @@ impl DynTiledMma {
 /// [`slice_and_offset`](DynLayout::slice_and_offset). A ragged last tile is rounded up.
 #[derive(Clone, Copy, Debug)]
 pub struct DynThreadMma<'a> {
-    plan: &'a DynMmaPlan,
-    seat: usize,
+    mma: &'a DynTiledMma,
+    thread: usize,
 }
 
 impl DynThreadMma<'_> {
@@ -279,6 +280,6 @@ impl DynThreadMma<'_> {
     );
 
     fn share(&self, operand: Matrix, layout: &DynLayout) -> Result<(DynLayout, isize), Rule> {
-        share_of(&self.plan.by_seat(operand, layout)?, self.seat)
+        share_of(&self.mma.by_thread(operand, layout)?, self.thread)
     }
 }

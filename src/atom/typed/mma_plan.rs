@@ -211,6 +211,14 @@ type GridIsSound<Atom, Atoms> = AllThree<
     IsPermutation<Joined<Atoms>>,
     Judged<Lanes<Atom>, op::tiled_product, AtomGrid<Atoms>>,
 >;
+/// Whether the layout from threads to seats reaches the last thread. It stops at a gap that copies
+/// of the atoms cannot fill.
+type SeatsEveryThread<Mma> = Need<
+    Not<Less<Size<<Mma as MmaPlan>::Seats>, Cosize<<Mma as MmaPlan>::Threads>>>,
+    rule::IdleLanes,
+    Size<<Mma as MmaPlan>::Seats>,
+>;
+
 type AxisIsSound<Mma, Axis, G> = AllThree<
     Both<
         Need<Not<<G as Guide>::IsTuple>, rule::PermutationForm>,
@@ -233,7 +241,7 @@ pub struct MmaSoundness<Mma>(PhantomData<Mma>);
 
 impl<Mma: MmaPlan> Valid for MmaSoundness<Mma> {
     type Verdict = AllThree<
-        Both<AtomIsSound<Mma::Atom>, GridIsSound<Mma::Atom, Mma::Atoms>>,
+        AllThree<AtomIsSound<Mma::Atom>, GridIsSound<Mma::Atom, Mma::Atoms>, SeatsEveryThread<Mma>>,
         PermutationIsSound<Mma, Mma::Permuter>,
         AllThree<
             Assessed<Mma::IsKnown, OperandA<Mma>>,

@@ -89,18 +89,3 @@ judged_whole!(make_tiled_mma with_permutation make_tiled_copy for_a for_b for_c 
 
 /// A marker that no subtyping can change, so a tiled atom keeps the tables that were checked.
 pub type Invariant<T> = PhantomData<fn(T) -> T>;
-
-/// `Clone` and `Copy` for a type whose parameters are only markers.
-macro_rules! always_copy {
-    ($($name:ident<$($parameter:ident),*>),*) => {$(
-        impl<$($parameter),*> Clone for $name<$($parameter),*> {
-            #[inline(always)]
-            fn clone(&self) -> Self {
-                *self
-            }
-        }
-
-        impl<$($parameter),*> Copy for $name<$($parameter),*> {}
-    )*};
-}
-pub(super) use always_copy;

@@ -6,7 +6,7 @@ use super::{
     deal::{Deals, Share, ShareFor},
     partitionable::{InCrate, PartOf, Partitionable, RegroupedBy},
     retile::{Registers, RegistersOf},
-    table::{Invariant, always_copy},
+    table::Invariant,
 };
 use crate::{
     IntTuple, Layout, Unstrided,
@@ -15,7 +15,7 @@ use crate::{
     types::{
         number::Nat,
         request::{Check, Derived, Layouts, Shape, Tiler, Tree},
-        tree::{Head, Mapped, Node, Size, Swizzling},
+        tree::{Head, Mapped, Node, Size, Swizzling, always_copy},
         verdict::Holds,
     },
     value::check_thread,

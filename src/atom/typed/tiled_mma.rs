@@ -5,7 +5,7 @@ use super::{
     deal::{Deals, Share, ShareFor, TableOf},
     mma_plan::{MmaPlan, OperandA, OperandB, OperandC, TileShape},
     partitionable::{InCrate, PartOf, Partitionable},
-    table::{Invariant, always_copy},
+    table::Invariant,
 };
 use crate::{
     IntTuple, Layout, Unstrided,
@@ -14,7 +14,7 @@ use crate::{
     tensor::Fragment,
     types::{
         request::{Check, Derived, Layouts, Subject, Tiler, Tree, TreeOf},
-        tree::{Node, Swizzling},
+        tree::{Node, Swizzling, always_copy},
         verdict::Holds,
     },
 };

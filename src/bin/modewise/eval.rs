@@ -5,11 +5,11 @@ use crate::{
     lines::Lines,
     report::{self, Outcome, Stop},
 };
-use encoding_rs_io::DecodeReaderBytes;
+use encoding_rs_rw::DecodingReader;
 use modewise::calc::{Calculator, Failure};
 use std::{
     fs::File,
-    io::{self, Read, Write},
+    io::{self, BufReader, Read, Write},
     path::{Path, PathBuf},
 };
 
@@ -70,7 +70,8 @@ pub fn stream(
     } else {
         Box::new(File::open(path).map_err(unreadable)?)
     };
-    let mut lines = Lines::new(DecodeReaderBytes::new(input));
+    let mut decoder = DecodingReader::new(BufReader::new(input), encoding_rs::UTF_8.new_decoder());
+    let mut lines = Lines::new(decoder.lossy());
     let mut outcome = Ok(());
     for number in 1u64.. {
         if !lines.has_line_ready() {

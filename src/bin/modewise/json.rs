@@ -2,7 +2,7 @@
 
 use crate::report::{self, Stop};
 use modewise::{
-    calc::{CalcError, Failure, MAX_OFFSETS, Value},
+    calc::{self, CalcError, Failure, Value},
     dynamic::{DynLayout, DynSwizzle, DynTuple},
 };
 use serde_json::{Value as Json, json};
@@ -44,13 +44,7 @@ pub fn swizzle(it: DynSwizzle) -> Json {
 }
 
 fn layout(it: &DynLayout) -> Json {
-    let offsets: Option<Json> = match it.size() {
-        size if size > MAX_OFFSETS => None,
-        size if it.has_basis() => {
-            (0..size).map(|index| Some(tuple(&it.try_coord_at(index).ok()?))).collect()
-        }
-        _ => Some(it.offsets().collect()),
-    };
+    let offsets = calc::offsets(it).ok().map(|offsets| tuples(&offsets));
     let mut object = json!({
         "shape": tuple(&it.shape()),
         "stride": tuple(&it.stride()),

@@ -15,6 +15,7 @@ table! {
         |a| a.layout(0)?.try_coalesce_by(profile(a)?)?;
     "filter filter_by" "A[, profile]" "A coalesced, without its leaves of stride 0"
         |a| a.layout(0)?.try_filter_by(profile(a)?)?;
+    "filter_zeros" "A" "A with extent 1 at each leaf of stride 0" |a| a.layout(0)?.filter_zeros();
     "composition compose" "A, T" "`A(T(i))`, also written `A o T`" |a| compose(a)?;
     "complement" "A[, bound | S]" "where copies of A go to cover the bound, by default its cosize"
         |a| complement(a)?;
@@ -23,6 +24,8 @@ table! {
     "max_common_vector" "A, B" "how many offsets from 0 up sit at the same indices in both"
         |a| a.layout(0)?.try_max_common_vector(a.layout(1)?)?;
 
+    "max_common_layout" "A, B" "a layout R with `A(R(i)) = B(R(i)) = i`"
+        |a| a.layout(0)?.try_max_common_layout(a.layout(1)?)?;
     "logical_divide" "A, T" "each tiled mode as (tile, rest)"
         |a| tiled(a, Divide, DynLayout::try_logical_divide)?;
     "zipped_divide" "A, T" "((tile modes), (rest modes))"

@@ -21,6 +21,8 @@ table! {
     "make_identity_layout identity" "S" "the layout that sends each coordinate to itself"
         |a| DynLayout::try_identity(a.shape(0)?)?;
 
+    "make_layout_like" "A" "the gap-free layout with A's shape and order of strides"
+        |a| a.layout(0)?.make_layout_like();
     "size" "A | S" "the number of coordinates" |a| a.shape(0)?.try_size()?;
     "mode_size" "A, i" "the size of mode i" |a| a.layout(0)?.try_mode_size(a.get(1)?)?;
     "cosize" "A" "the greatest offset minus the least, plus one" |a| integral(a)?.cosize();
@@ -107,16 +109,18 @@ fn slice_and_offset(layout: &DynLayout, at: &DynTuple) -> Result<(DynLayout, Dyn
     Ok((slice, offset.into()))
 }
 
-fn offsets(layout: &DynLayout) -> Result<Vec<DynTuple>, CalcError> {
+/// Every offset, or under basis strides every coordinate.
+///
+/// # Errors
+///
+/// If there are too many to list.
+pub fn offsets(layout: &DynLayout) -> Result<Vec<DynTuple>, CalcError> {
     let size = layout.size();
     if size > MAX_OFFSETS {
         let message = format!("too many offsets to list: {size}, and the limit is {MAX_OFFSETS}");
         return Err(CalcError::refusal(message));
     }
-    if layout.has_basis() {
-        return Ok((0..size).map(|index| layout.try_coord_at(index)).collect::<Result<_, _>>()?);
-    }
-    Ok(layout.offsets().map(DynTuple::from).collect())
+    Ok(layout.values()?)
 }
 
 fn mode(arguments: &Arguments) -> Result<Value, CalcError> {

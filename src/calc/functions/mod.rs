@@ -24,6 +24,8 @@ mod atoms;
 mod basics;
 mod questions;
 
+pub use basics::offsets;
+
 /// A function of the calculator.
 pub struct Function {
     /// CuTe's name, then any others, with spaces between.

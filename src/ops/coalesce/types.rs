@@ -6,13 +6,14 @@
 //!     merge it into the next if that continues it, and no static extent would become dynamic
 //! ```
 
+use super::formulas::UnbroadcastExtent;
 use crate::{
     error::Rule,
     ops::op,
     types::{
         number::{
-            And, Binary, False, If, IsOne, IsTrivial, IsZero, Magnitude, Min, Mul, Nat, Not, One,
-            Or, SameStep, Step, Times, True, Truth,
+            And, Binary, False, IsOne, IsTrivial, Magnitude, Mul, Nat, Not, Or, SameStep, Step,
+            Times, True, Truth,
         },
         request::{Operation, Tiler},
         tree::{
@@ -33,7 +34,9 @@ pub type Coalesced<A> = Unwrapped<CoalescedLeaves<A>>;
 pub type OpenLeaves<A> = Folded<A, Merge<True>>;
 /// The number of leaves before the last one.
 pub type InnerCount<Leaves> = <Rank<Leaves> as Binary>::Previous;
-pub type Filtered<A> = Coalesced<Mapped<A, DropBroadcast>>;
+/// `A` with extent 1 at each leaf of stride 0.
+pub type WithoutBroadcast<A> = Mapped<A, DropBroadcast>;
+pub type Filtered<A> = Coalesced<WithoutBroadcast<A>>;
 /// The leaves whose extent is not a static 1, as a flat tuple.
 pub type WithoutUnits<A> = Folded<A, DropUnits>;
 
@@ -54,7 +57,12 @@ pub fn open_leaves<A: Node>(layout: A) -> OpenLeaves<A> {
 
 #[inline(always)]
 pub fn filtered<A: Node>(layout: A) -> Filtered<A> {
-    coalesced(mapped(layout, DropBroadcast))
+    coalesced(without_broadcast(layout))
+}
+
+#[inline(always)]
+pub fn without_broadcast<A: Node>(layout: A) -> WithoutBroadcast<A> {
+    mapped(layout, DropBroadcast)
 }
 
 #[inline(always)]
@@ -119,8 +127,8 @@ impl LeafFold for DropUnits {
 #[derive(Clone, Copy)]
 pub struct DropBroadcast;
 
-leaf_map!([] DropBroadcast, |_, leaf| -> Leaf<If<IsZero<Magnitude<D>>, Min<E, One>, E>, D> {
-    Leaf::new(If(leaf.stride() == 0, Min(leaf.size(), 1), leaf.size()), leaf.stride())
+leaf_map!([] DropBroadcast, |_, leaf| -> Leaf<UnbroadcastExtent<E, Magnitude<D>>, D> {
+    Leaf::new(UnbroadcastExtent(leaf.size(), leaf.stride().unsigned_abs()), leaf.stride())
 });
 
 /// An operation that simplifies each mode which its profile names.

@@ -2,7 +2,7 @@
 
 use crate::{
     error::{Rule, require},
-    ops::coordinate::nested::check_tuple_fits,
+    ops::{coalesce::formulas::UnbroadcastExtent, coordinate::nested::check_tuple_fits},
     value::{
         Axis, LeafValue,
         nested::{Branch, Entry, TokenTree},
@@ -97,4 +97,17 @@ pub fn assign_axes(shape: Branch<'_, LeafValue>, mut leaves: &mut [LeafValue]) -
         }
     }
     Ok(())
+}
+
+/// Packs the leaves in the order of their strides. Those of stride 0 or extent 1 get stride 0.
+pub fn assign_strides_like(leaves: &mut [LeafValue]) {
+    let mut sorted: SmallVec<[_; 8]> = leaves.iter_mut().collect();
+    sorted.sort_by_key(|leaf| leaf.stride.unsigned_abs());
+    let mut stride = 1;
+    for leaf in sorted {
+        let steps = UnbroadcastExtent(leaf.extent, leaf.stride.unsigned_abs());
+        *leaf =
+            LeafValue::new(leaf.extent, if leaf.stride == 0 || steps == 1 { 0 } else { stride });
+        stride *= steps as isize;
+    }
 }

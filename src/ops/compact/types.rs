@@ -3,6 +3,7 @@
 use crate::{
     error::Rule,
     ops::{
+        coalesce::types::{WithoutBroadcast, without_broadcast},
         op,
         support::{
             measure::{WithStride, size_of_tree},
@@ -12,15 +13,15 @@ use crate::{
     },
     types::{
         number::{
-            Add, AsStep, Binary, Equal, False, If, IsOne, Less, Magnitude, Mul, Nat, Not, One,
-            Proven, Step, StrictAnd, True, Truth, Zero,
+            Add, AsStep, Binary, Equal, False, If, IsOne, IsZero, Less, Magnitude, Mul, Nat, Not,
+            One, Proven, Step, StrictAnd, True, Truth, Zero,
         },
         request::{AnySwizzle, Layouts, Operation, Request, Shape, Strides},
         tree::{
             AsGuide, ByMode, CoordinateFits, Cursor, Guide, Identity, IfNode, IsLeaf, IsStatic,
             JudgedByMode, Leaf, LeafInContext, LeafMap, Mapped, MappedInContext, ModeOperation,
-            Node, Number, Rank, Size, StrideOf, SwizzleState, TreesOf, leaf_map, mapped,
-            mapped_in_context, wildcard_keeps_mode,
+            Node, Number, Rank, Size, StrideOf, SwizzleState, TreesOf, always_copy, leaf_map,
+            mapped, mapped_in_context, wildcard_keeps_mode,
         },
         verdict::{Both, Need, Pass, rule},
     },
@@ -85,13 +86,7 @@ fn product(leaves: impl Leaves, counts: impl Fn(isize) -> bool) -> usize {
 /// Gives each leaf the size of those before it as its stride, or of those after it if `RowMajor`.
 pub struct Major<RowMajor>(PhantomData<RowMajor>);
 
-impl<RowMajor> Clone for Major<RowMajor> {
-    fn clone(&self) -> Self {
-        *self
-    }
-}
-
-impl<RowMajor> Copy for Major<RowMajor> {}
+always_copy!(Major<RowMajor>);
 
 type Faster<RowMajor, Earlier, Later> = IfNode<RowMajor, Later, Earlier>;
 
@@ -185,6 +180,39 @@ impl LeafInContext for ByStride {
             product(later, |other| other.unsigned_abs() < key),
         );
         compact_leaf::<E, SizeBefore<Magnitude<D>, Earlier, Later>>(leaf.size(), stride)
+    }
+}
+
+/// The compact layout in the order of the strides of `A`, but for its strides of 0, which stay.
+pub type LayoutLike<A> = MappedInContext<A, LikeStrides>;
+
+#[inline(always)]
+pub fn layout_like<A: Node>(layout: A) -> LayoutLike<A> {
+    mapped_in_context(layout, LikeStrides)
+}
+
+/// [`ByStride`], with the leaves of stride 0 left out of the count.
+#[derive(Clone, Copy)]
+pub struct LikeStrides;
+
+/// The stride that [`LikeStrides`] gives a leaf whose own has the magnitude `Key`.
+type StrideLike<Key, Earlier, Later> =
+    If<IsZero<Key>, Zero, SizeBefore<Key, WithoutBroadcast<Earlier>, WithoutBroadcast<Later>>>;
+
+impl LeafInContext for LikeStrides {
+    type Out<E: Nat, D: Step, Earlier: Node, Later: Node> =
+        CompactLeaf<E, StrideLike<Magnitude<D>, Earlier, Later>>;
+
+    #[inline(always)]
+    fn step<E: Nat, D: Step, Earlier: Node, Later: Node>(
+        self,
+        leaf: Leaf<E, D>,
+        earlier: Earlier,
+        later: Later,
+    ) -> Self::Out<E, D, Earlier, Later> {
+        let packed = ByStride.step(leaf, without_broadcast(earlier), without_broadcast(later));
+        let stride = If(leaf.stride() == 0, 0, packed.stride().unsigned_abs());
+        compact_leaf::<E, StrideLike<Magnitude<D>, Earlier, Later>>(leaf.size(), stride)
     }
 }
 

@@ -28,7 +28,7 @@ use crate::{
         tree::{
             ByMode, Cons, Cursor, Guide, IsScalar, IsStatic, JudgedByMode, Leaf, LeafMap, LeafScan,
             Mapped, ModeAt, ModeIn, ModeOperation, Nil, Node, Scanned, Single, StrideOf, Taken,
-            TilerFits, Traversable, Unwrapped, leaf_map, mapped, mode_at, unwrapped,
+            TilerFits, Traversable, Unwrapped, always_copy, leaf_map, mapped, mode_at, unwrapped,
             wildcard_keeps_mode,
         },
         verdict::Both,
@@ -112,13 +112,7 @@ pub struct Cut<Extent, Stride, Sign, Last> {
     types: PhantomData<(Extent, Stride, Sign, Last)>,
 }
 
-impl<Extent, Stride, Sign, Last> Clone for Cut<Extent, Stride, Sign, Last> {
-    fn clone(&self) -> Self {
-        *self
-    }
-}
-
-impl<Extent, Stride, Sign, Last> Copy for Cut<Extent, Stride, Sign, Last> {}
+always_copy!(Cut<Extent, Stride, Sign, Last>);
 
 impl<Extent, Stride, Sign, Last> Cut<Extent, Stride, Sign, Last> {
     #[inline(always)]

@@ -132,11 +132,11 @@ pub fn check_last_strides(
 #[inline(always)]
 pub fn check_axes(right: &(impl Leaves + ?Sized)) -> Result<(), Rule> {
     right.try_each(|outer| {
+        if !outer.moves() {
+            return Ok(());
+        }
         right.try_each(|inner| {
-            require(
-                !(outer.moves() && inner.moves() && outer.axis.contains(inner.axis)),
-                Rule::MixedBasis {},
-            )
+            require(!(inner.moves() && outer.axis.contains(inner.axis)), Rule::MixedBasis {})
         })
     })
 }

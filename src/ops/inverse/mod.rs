@@ -1,4 +1,4 @@
-//! Inverses, and the run of offsets that two layouts share.
+//! Inverses.
 //!
 //! Laws: `a(right_inverse(a)(i)) = i` for every index of the inverse, and `a(left_inverse(a)(a(i))) = a(i)`
 //! for every index of `a`.

@@ -18,7 +18,7 @@ use crate::{
         op,
         support::{
             measure::{StaticLeaves, size_of_tree},
-            signs::{IntegerStrides, NoNegativeStride},
+            signs::NoNegativeStride,
             sort::{Keyed, Sorted, keyed, sorted},
         },
     },
@@ -26,13 +26,13 @@ use crate::{
         number::{
             And, CountIf, Div, Equal, If, Magnitude, Moves, Mul, Nat, One, SameStep, Step, Truth,
         },
-        request::{Operation, Request, Subject},
+        request::Operation,
         tree::{
             Checked, Cons, Cursor, Head, IsEmpty, IsStatic, Leaf, LeafInContext, LeafMap, LeafScan,
-            Mapped, MappedInContext, Nil, Node, Number, Scanned, Single, Size, StrideOf,
-            SwizzleState, Tail, Traversable, mapped, mapped_in_context,
+            Mapped, MappedInContext, Nil, Node, Number, Scanned, Single, Size, StrideOf, Tail,
+            Traversable, mapped, mapped_in_context,
         },
-        verdict::{AllThree, Both},
+        verdict::AllThree,
     },
     value::{LeafList, check_fits},
 };
@@ -132,7 +132,7 @@ impl<Extent: Nat, Stride: Nat, Place: Nat, Places: Node> LeafScan
 }
 
 /// `typed`, if it has the function that `on_values` finds.
-fn confirmed<A: Node>(
+pub fn confirmed<A: Node>(
     typed: A,
     on_values: impl FnOnce(&mut LeafList) -> Result<(), Rule>,
 ) -> Result<A, Rule> {
@@ -176,11 +176,4 @@ impl Operation<()> for op::left_inverse {
         let start: Unstretched<A> = Stretch(size_of_tree(layout), Node::BLANK, Node::BLANK, places);
         confirmed(coalesced(leaves.scan_leaves(start)), |list| left_inverse_into(&layout, list))
     }
-}
-
-impl<L: Subject> Request<L> for op::max_common_vector {
-    type Verdict<A: Node, Z: SwizzleState, Confined: Truth> =
-        Both<IntegerStrides<A>, IntegerStrides<L::Tree>>;
-    type Tree<A: Node> = Nil;
-    type Swizzle<Z: SwizzleState> = Z;
 }

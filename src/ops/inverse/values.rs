@@ -14,7 +14,7 @@ use crate::{
 use arrayvec::ArrayVec;
 
 /// The coalesced modes of positive stride, sorted by it, each with the index of its digit 1.
-fn sorted_with_positions(
+pub fn sorted_with_positions(
     leaves: &(impl Leaves + ?Sized),
 ) -> ArrayVec<(LeafValue, isize), LEAF_CAPACITY> {
     let (mut coalesced, mut sorted, mut position) = (LeafList::new(), ArrayVec::new(), 1);
@@ -71,27 +71,4 @@ pub fn left_inverse_into(leaves: &(impl Leaves + ?Sized), list: &mut LeafList) -
     check_fits(unmerged.as_slice())?;
     coalesce_into(unmerged.as_slice(), list);
     Ok(())
-}
-
-/// A count `n` such that the offsets `0..n` sit at the same indices in `a` and in `b`.
-///
-/// It follows `b`'s right inverse through the modes of `a`, and is 0 if either is empty.
-pub fn common_run(a: &(impl Leaves + ?Sized), b: &(impl Leaves + ?Sized)) -> Result<usize, Rule> {
-    check_integer_strides(a)?;
-    check_integer_strides(b)?;
-    if a.is_empty_layout() || b.is_empty_layout() {
-        return Ok(0);
-    }
-    let (modes, mut inverse, mut run) = (sorted_with_positions(a), LeafList::new(), 1);
-    right_inverse_into(b, &mut inverse)?;
-    for step in inverse {
-        let wanted = (run as isize, step.stride);
-        let shared = modes.iter().find(|(mode, position)| (mode.stride, *position) == wanted);
-        let extent = shared.map_or(1, |(mode, _)| mode.extent.min(step.extent));
-        run *= extent;
-        if extent < step.extent {
-            break;
-        }
-    }
-    Ok(run)
 }

@@ -4,8 +4,8 @@
 //! upcast: for each leaf
 //!     if it steps within a wider element: divide its extent by the steps that fit in one; stride 1
 //!     else: divide its stride by the factor
-//! downcast: choose the last of the longest leaves of stride 1
-//!     multiply its extent by the factor, and every other leaf's stride
+//! downcast: choose the last of the longest leaves of stride 1, or else the last of extent 0 or 1
+//!     multiply its extent by the factor and give it stride 1; multiply every other leaf's stride
 //! ```
 //!
 //! If a layout has a static stride of 1, its run-time strides are assumed to step over whole
@@ -22,13 +22,14 @@ use crate::{
     types::{
         number::{
             Add, And, AsStep, CeilDiv, CountIf, Equal, False, If, IfStep, IsOne, IsStaticStep,
-            IsZero, Less, Magnitude, Mul, Nat, Not, One, Or, Proven, SameStep, SignedLike, Step,
-            StrictAnd, Times, True, Truth, Zero, saturating_signed,
+            IsTrivial, IsZero, Less, Magnitude, Mul, Nat, Not, One, Or, Proven, SameStep,
+            SignedLike, Step, StrictAnd, Times, True, Truth, Zero, saturating_signed,
         },
         request::{Derived, Judged, Operation, Request, Shape, ShapeTree},
         tree::{
             Cursor, IsStatic, Leaf, LeafInContext, LeafMap, LeafTerm, Mapped, MappedInContext,
-            Node, Number, Size, Sum, SwizzleState, Twos, leaf_map, mapped, mapped_in_context,
+            Node, Number, Size, Sum, SwizzleState, Twos, always_copy, leaf_map, mapped,
+            mapped_in_context,
         },
         verdict::{AllThree, Both},
     },
@@ -51,13 +52,7 @@ type Trusted<D, HasUnit> = And<HasUnit, Not<IsStaticStep<D>>>;
 
 pub struct JoinElements<F: Nat, HasUnit>(Number<F>, PhantomData<HasUnit>);
 
-impl<F: Nat, HasUnit> Clone for JoinElements<F, HasUnit> {
-    fn clone(&self) -> Self {
-        *self
-    }
-}
-
-impl<F: Nat, HasUnit> Copy for JoinElements<F, HasUnit> {}
+always_copy!(JoinElements<F: Nat, HasUnit>);
 
 type WidenedLeaf<F, HasUnit, E, D> = Leaf<
     If<Trusted<D, HasUnit>, E, UpcastExtent<F, E, Magnitude<D>>>,
@@ -81,21 +76,36 @@ pub fn upcast<A: Node, F: Nat>(layout: A, factor: Number<F>) -> Result<Upcast<A,
     require(wide.size() == size, Rule::NeedsDynLayout {}).map(|()| wide)
 }
 
-/// Widens the last of the longest leaves of stride 1, and scales all other strides.
-pub struct SplitElements<F: Nat, HasUnit>(Number<F>, usize, PhantomData<HasUnit>);
+/// Widens the leaf whose number it holds, and scales all other strides. `HasUnit` and `NoUnit` are
+/// what static strides prove.
+pub struct SplitElements<F: Nat, HasUnit, NoUnit>(Number<F>, usize, PhantomData<(HasUnit, NoUnit)>);
 
-impl<F: Nat, HasUnit> Clone for SplitElements<F, HasUnit> {
-    fn clone(&self) -> Self {
-        *self
-    }
+always_copy!(SplitElements<F: Nat, HasUnit, NoUnit>);
+
+/// Counts the leaves of stride 1.
+pub enum Units {}
+impl LeafTerm for Units {
+    type Term<E: Nat, D: Step> = If<IsUnit<D>, One, Zero>;
 }
 
-impl<F: Nat, HasUnit> Copy for SplitElements<F, HasUnit> {}
+/// Counts the leaves of extent 0 or 1.
+pub enum Spares {}
+
+impl LeafTerm for Spares {
+    type Term<E: Nat, D: Step> = If<IsTrivial<E>, One, Zero>;
+}
+
+/// Whether static strides prove that no leaf of `A` has stride 1.
+type LacksUnit<A> = Proven<IsZero<Sum<A, Units>>>;
 
 type Candidate<D, HasUnit> = And<IsUnit<D>, Not<Trusted<D, HasUnit>>>;
-type Chosen<HasUnit, E, D, Earlier, Later> = And<
-    Candidate<D, HasUnit>,
-    IsZero<Add<Sum<Earlier, Rivals<HasUnit, E, False>>, Sum<Later, Rivals<HasUnit, E, True>>>>,
+/// Whether the leaf `E:D` is the one that takes the parts of each element.
+type Chosen<HasUnit, NoUnit, E, D, Earlier, Later> = Or<
+    And<
+        Candidate<D, HasUnit>,
+        IsZero<Add<Sum<Earlier, Rivals<HasUnit, E, False>>, Sum<Later, Rivals<HasUnit, E, True>>>>,
+    >,
+    And<NoUnit, And<IsTrivial<E>, IsZero<Sum<Later, Spares>>>>,
 >;
 
 pub struct Rivals<HasUnit, Extent, WinsTies>(PhantomData<(HasUnit, Extent, WinsTies)>);
@@ -108,12 +118,19 @@ impl<HasUnit: Truth, Extent: Nat, WinsTies: Truth> LeafTerm for Rivals<HasUnit, 
     >;
 }
 
-type NarrowedLeaf<F, IsChosen, E, D> =
-    Leaf<If<IsChosen, Mul<E, F>, E>, IfStep<IsChosen, One, Times<D, If<IsChosen, One, F>>>>;
+/// The leaf `E:D` after a downcast by `F`. A spare leaf that may be chosen may get any stride.
+type NarrowedLeaf<F, IsChosen, NoUnit, E, D> = Leaf<
+    If<IsChosen, Mul<E, F>, E>,
+    IfStep<
+        IsChosen,
+        One,
+        IfStep<Not<And<NoUnit, IsChosen>>, Times<D, If<IsChosen, One, F>>, isize>,
+    >,
+>;
 
-impl<F: Nat, HasUnit: Truth> LeafInContext for SplitElements<F, HasUnit> {
+impl<F: Nat, HasUnit: Truth, NoUnit: Truth> LeafInContext for SplitElements<F, HasUnit, NoUnit> {
     type Out<E: Nat, D: Step, Earlier: Node, Later: Node> =
-        NarrowedLeaf<F, Chosen<HasUnit, E, D, Earlier, Later>, E, D>;
+        NarrowedLeaf<F, Chosen<HasUnit, NoUnit, E, D, Earlier, Later>, NoUnit, E, D>;
 
     #[inline(always)]
     fn step<E: Nat, D: Step, Earlier: Node, Later: Node>(
@@ -131,22 +148,17 @@ impl<F: Nat, HasUnit: Truth> LeafInContext for SplitElements<F, HasUnit> {
     }
 }
 
-/// Hides the strides that are trusted not to be 1.
-pub struct OnlyCandidates<HasUnit>(PhantomData<HasUnit>);
+/// Replaces by `2:0` each leaf whose type says that it is not the chosen one.
+pub struct OnlyCandidates<HasUnit, NoUnit>(PhantomData<(HasUnit, NoUnit)>);
 
-impl<HasUnit> Clone for OnlyCandidates<HasUnit> {
-    fn clone(&self) -> Self {
-        *self
-    }
-}
+always_copy!(OnlyCandidates<HasUnit, NoUnit>);
 
-impl<HasUnit> Copy for OnlyCandidates<HasUnit> {}
-
-leaf_map!([HasUnit: Truth] OnlyCandidates<HasUnit>, |_, leaf| -> Leaf<E, isize> {
-    Leaf::new(leaf.size(), if Trusted::<D, HasUnit>::PROVEN { 0 } else { leaf.stride() })
+leaf_map!([HasUnit: Truth, NoUnit: Truth] OnlyCandidates<HasUnit, NoUnit>, |_, leaf| -> Leaf<usize, isize> {
+    let is_ruled_out = Not::<Or<NoUnit, Candidate<D, HasUnit>>>::PROVEN;
+    if is_ruled_out { Leaf::new(2, 0) } else { Leaf::new(leaf.size(), leaf.stride()) }
 });
 
-pub type Downcast<A, F> = MappedInContext<A, SplitElements<F, HasStaticUnit<A>>>;
+pub type Downcast<A, F> = MappedInContext<A, SplitElements<F, HasStaticUnit<A>, LacksUnit<A>>>;
 
 /// The result, and whether it widened the leaf that the rule on values picks.
 #[inline(always)]
@@ -155,10 +167,12 @@ pub fn downcast<A: Node, F: Nat>(
     factor: Number<F>,
 ) -> Result<(Downcast<A, F>, bool), Rule> {
     require(factor.size() > 0, Rule::ZeroDivisor {})?;
-    let chosen = unit_leaf(&mapped(layout, OnlyCandidates::<HasStaticUnit<A>>(PhantomData)))?;
+    let canonical = unit_leaf(&layout)?;
+    let candidates = mapped(layout, OnlyCandidates::<HasStaticUnit<A>, LacksUnit<A>>(PhantomData));
+    let chosen = unit_leaf(&candidates).map_err(|_| Rule::NeedsDynLayout {})?;
     let narrow = mapped_in_context(layout, SplitElements(factor, chosen, PhantomData));
     check_fits(&narrow)?;
-    Ok((narrow, unit_leaf(&layout) == Ok(chosen)))
+    Ok((narrow, chosen == canonical))
 }
 
 impl<F: Shape> Operation<F> for op::upcast {

@@ -40,19 +40,22 @@ pub fn upcast_leaf(mode: LeafValue, factor: usize) -> LeafValue {
 }
 
 /// The number of the leaf that a downcast widens: of those with stride 1, the last of the longest.
-/// All other strides are multiplied by the factor.
+/// Failing that it is the last of extent 0 or 1, whose stride is moot. Its stride becomes 1, and all
+/// others are multiplied by the factor.
 #[inline(always)]
 pub fn unit_leaf(leaves: &(impl Leaves + ?Sized)) -> Result<usize, Rule> {
     check_integer_strides(leaves)?;
-    let (mut best, mut index) = (None::<(usize, usize)>, 0);
+    let (mut best, mut spare, mut index) = (None::<(usize, usize)>, None, 0);
     leaves.each(
         #[inline(always)]
         |mode| {
             if mode.stride == 1 {
                 best = best.max(Some((mode.extent, index)));
+            } else if mode.extent <= 1 {
+                spare = Some(index);
             }
             index += 1;
         },
     );
-    best.map(|(_, index)| index).ok_or(Rule::NoUnitStride {})
+    best.map(|(_, index)| index).or(spare).ok_or(Rule::NoUnitStride {})
 }

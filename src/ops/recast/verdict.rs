@@ -1,17 +1,18 @@
 //! What static leaves say of a recast.
 
-use super::{
-    formulas::{StepsWithin, UpcastRule},
-    types::IsUnit,
-};
+use super::formulas::{StepsWithin, UpcastRule};
 use crate::{
-    ops::{compose::formulas::ReachBelow, support::signs::IntegerStrides},
+    ops::{
+        compose::formulas::ReachBelow,
+        recast::types::{Spares, Units},
+        support::signs::IntegerStrides,
+    },
     types::{
         number::{
-            Add, Backward, Forward, If, IsTrivial, IsZero, Least, Less, Magnitude, Nat, Not, One,
-            Or, Step, Zero,
+            Add, Backward, Forward, If, IsTrivial, IsZero, Least, Less, Magnitude, Nat, Not, Or,
+            Step, Zero,
         },
-        tree::{Checked, Flat, IsEmpty, LeafCheck, LeafTerm, Node, Sum},
+        tree::{Checked, Flat, IsEmpty, LeafCheck, Node, Sum},
         verdict::{AllThree, Both, Need, When, rule},
     },
 };
@@ -47,10 +48,7 @@ impl<F: Nat, Reached: Nat> LeafCheck for Widens<F, Reached> {
 type Recastable<A, F> = Both<IntegerStrides<A>, Need<Not<IsZero<F>>, rule::ZeroDivisor>>;
 pub type Upcastable<A, F> = Both<Recastable<A, F>, Checked<Flat<A>, Widens<F, Zero>>>;
 
-pub enum Units {}
-
-impl LeafTerm for Units {
-    type Term<E: Nat, D: Step> = If<IsUnit<D>, One, Zero>;
-}
-pub type Downcastable<A, F> =
-    Both<Recastable<A, F>, Need<Not<IsZero<Sum<A, Units>>>, rule::NoUnitStride>>;
+pub type Downcastable<A, F> = Both<
+    Recastable<A, F>,
+    Need<Not<IsZero<Add<Sum<A, Units>, Sum<A, Spares>>>>, rule::NoUnitStride>,
+>;

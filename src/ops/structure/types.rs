@@ -9,7 +9,7 @@ use crate::{
         tree::{
             Before, Checked, ChoosesTree, Cons, Cursor, Dropped, Flat, Guide, Head, IfNode, IsLeaf,
             Leaf, LeafCheck, LeafTerm, List, ModeAt, ModeIn, Nil, Node, Pair, Rank, Replaced,
-            Second, Single, Sum, Taken, flat, mode_at, pair, replaced,
+            Second, Single, Sum, Taken, always_copy, flat, mode_at, pair, replaced,
         },
         verdict::{Both, Need, Pass, When, rule},
     },
@@ -24,13 +24,7 @@ impl<D> Path<D> {
     pub const VALUE: Self = Self(PhantomData);
 }
 
-impl<D> Clone for Path<D> {
-    fn clone(&self) -> Self {
-        *self
-    }
-}
-
-impl<D> Copy for Path<D> {}
+always_copy!(Path<D>);
 
 impl<D> Sealed for Path<D> {}
 

@@ -38,4 +38,7 @@ pub use self::{
         mapped_in_context,
     },
 };
-pub(crate) use self::{guide::wildcard_keeps_mode, traverse::leaf_map};
+pub(crate) use self::{
+    guide::wildcard_keeps_mode,
+    traverse::{always_copy, leaf_map},
+};

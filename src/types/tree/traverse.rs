@@ -227,3 +227,18 @@ macro_rules! leaf_map {
     };
 }
 pub(crate) use leaf_map;
+
+/// `Clone` and `Copy` for a type whose parameters are only markers.
+macro_rules! always_copy {
+    ($($name:ident<$($parameter:ident $(: $bound:ident)?),*>),*) => {$(
+        impl<$($parameter $(: $bound)?),*> Clone for $name<$($parameter),*> {
+            #[inline(always)]
+            fn clone(&self) -> Self {
+                *self
+            }
+        }
+
+        impl<$($parameter $(: $bound)?),*> Copy for $name<$($parameter),*> {}
+    )*};
+}
+pub(crate) use always_copy;
