@@ -21,7 +21,8 @@ fn fitting<A: Node>(tree: A) -> Result<Layout<A>, Rule> {
     check_fits(&tree).map(|()| Layout::plain(tree))
 }
 
-/// Compiles nothing for a static result. Unlike a `Shortcut`, it leaves generic results transparent.
+/// Runs `O` on a shape. For a static result no code is compiled. A `Shortcut` would do that too, but
+/// would hide the result's leaves from generic code.
 #[inline(always)]
 fn strided<O: Operation<X>, S: Shape, X>(
     shape: S,

@@ -37,11 +37,15 @@ use core::marker::PhantomData;
 
 /// The size of a table's mode of values.
 pub type Values<Table> = Size<Second<Joined<Table>>>;
+/// How many elements one call of the atom reads in each thread.
 pub type SourceRun<Atom, Bits> = Div<Values<<Atom as CopyAtom>::Source>, Factor<Bits>>;
+/// How many elements one call of the atom writes in each thread.
 pub type DestinationRun<Atom, Bits> = Div<Values<<Atom as CopyAtom>::Destination>, Factor<Bits>>;
 
+/// Fails if the two sizes differ.
 type EqualSizes<Left, Right> = Need<Equal<Left, Right>, rule::SizeMismatch, Left, Right>;
 
+/// The rule that two modes have one size.
 pub enum SameSizes {}
 
 impl TileCheck for SameSizes {
@@ -67,6 +71,7 @@ pub fn same_rests<A: Node, B: Node>(left: A, right: B) -> Result<(), Rule> {
 /// The leaves that lead from one run of neighbouring elements to another.
 type Jumps<A> = Before<Tail<CoalescedLeaves<Head<A>>>, Tail<A>>;
 
+/// Checks that each leaf steps by a multiple of `N`.
 pub struct Multiples<N>(PhantomData<N>);
 
 impl<N: Nat> LeafCheck for Multiples<N> {
@@ -87,6 +92,7 @@ type HasRuns<O, N> = Both<
         >,
     >,
 >;
+/// The tree of the operand `O`.
 type TreeIn<O> = <O as Addressed>::Tree;
 
 /// `alignment` must be a power of two, so that a product that wraps keeps its remainder.
@@ -170,6 +176,7 @@ where
     type IsKnown = Transfer::IsKnown;
 }
 
+/// The loops of a copy in runs of `N`: over the atoms of mode 0, over mode 1, and over the others.
 pub type CopyCounts<A, N> = Counts<AtomsIn<A, N>, Size<Second<A>>, Size<Tail<Tail<A>>>>;
 
 /// The loops of a copy between runs of `From` and of `To` elements, if the two have as many.
@@ -199,6 +206,7 @@ pub type IsGathered<O, Table, IsRaw> = And<
         Not<Divides<Values<Table>, Run<Head<TreeIn<O>>>>>,
     >,
 >;
+/// Whether mode 0 of the operand `O` holds one thread's values of the atom's `Table`.
 type SuitsTable<O, Table> = AllThree<
     Need<<Size<Head<TreeIn<O>>> as Nat>::IsStatic, rule::NotStatic>,
     Need<
@@ -209,8 +217,11 @@ type SuitsTable<O, Table> = AllThree<
     >,
     When<Not<Or<<O as Addressed>::IsLent, IsInMemory<Table>>>, HasRuns<O, Values<Table>>>,
 >;
+/// The size of an operand's mode 1.
 type Rows<O> = Size<Second<TreeIn<O>>>;
+/// The size of all an operand's modes after mode 1.
 type Columns<O> = Size<Tail<Tail<TreeIn<O>>>>;
+/// Whether each operand suits the atom, and all three agree on M, N and K.
 type Multipliable<Atom, A, B, C> = Both<
     AllThree<
         SuitsTable<A, <Atom as MmaAtom>::A>,
@@ -237,6 +248,7 @@ where
     type IsKnown = IsStatic<Cons<A::Tree, Pair<B::Tree, C::Tree>>>;
 }
 
+/// The loops of a product: over M, N and K.
 pub type ProductCounts<A, C> = Counts<Size<Second<C>>, Size<Tail<Tail<C>>>, Size<Tail<Tail<A>>>>;
 
 /// The loops over M, N and K of a product, if its operands agree on them.

@@ -11,6 +11,7 @@ use crate::{
     },
 };
 
+/// The layout that sends each thread of `Table` to the lane of the same number.
 type NeighbouringLanes<Table> = Coalesced<Leaf<Size<Head<Joined<Table>>>, One>>;
 
 /// An instruction that moves data, as static layouts from (thread, bit) to the number of a bit.

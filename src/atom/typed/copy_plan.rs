@@ -42,6 +42,7 @@ pub trait CopyPlan: Ownership {}
 
 impl<Plan: Ownership> CopyPlan for Plan {}
 
+/// The two trees that a plan comes down to.
 pub trait Ownership: Pending {
     /// A tuple with the leaf `extent:1` for each mode of the tile.
     type Tile: Node;
@@ -54,6 +55,7 @@ pub struct Blocks<Threads, Values>(PhantomData<(Threads, Values)>);
 
 /// From an element's coordinate in the tile to its thread, plus the thread count times its value.
 type OwnerOfElement<Threads, Values> = Derived<Joined<Threads>, op::raked_product, Values>;
+/// The column-major layout of (thread, value).
 type Pairs<Threads, Values> = Pair<
     Leaf<Size<Joined<Threads>>, One>,
     Leaf<Size<Joined<Values>>, AsStep<Size<Joined<Threads>>>>,
@@ -106,6 +108,7 @@ operand_plans! {
     ForC OperandC;
 }
 
+/// The parameters of a tiled copy, and the steps that both its sides share.
 pub trait CopySteps: Pending {
     type Atom: CopyAtom;
     type Plan: Ownership;
@@ -116,7 +119,9 @@ pub trait CopySteps: Pending {
     type ByAtom: Node;
 }
 
+/// A table in bits, counted in elements that are `Bits` wide.
 type InElements<Table, Bits> = Derived<Joined<Table>, op::upcast, Bits>;
+/// The tiler that takes one atom's threads and values.
 type AtomTile<Reference> =
     Pair<Leaf<Size<Head<Reference>>, One>, Leaf<Size<Second<Reference>>, One>>;
 
@@ -142,6 +147,7 @@ pub struct CopySide<C, InBits>(PhantomData<(C, InBits)>);
 /// From this side's (thread, value) to the reference's, as an index.
 type Holders<C, InBits> =
     After<Inverse<<C as CopySteps>::AtomReference>, InElements<InBits, <C as CopySteps>::Bits>>;
+/// From this side's (thread, value) in the first atom to the index in the tile.
 type FirstAtom<C, InBits> = After<Head<<C as CopySteps>::ByAtom>, Holders<C, InBits>>;
 
 impl<C: CopySteps, InBits: Layouts> Recipe for CopySide<C, InBits> {
@@ -161,6 +167,7 @@ impl<C: CopySteps, InBits: Layouts> Deal for CopySide<C, InBits> {
 
 /// How many of the first indices of `A` are known to have neighbouring offsets.
 pub type Run<A> = RunOfLeaf<Head<CoalescedLeaves<A>>>;
+/// The extent of the leaf `L` if it is static and has stride 1, else 1.
 type RunOfLeaf<L> =
     If<Proven<And<<Size<L> as Nat>::IsStatic, SameStep<StrideOf<L>, One>>>, Size<L>, One>;
 
@@ -187,16 +194,21 @@ impl<C: CopySteps, InBits: Layouts> Valid for CopySide<C, InBits> {
     >;
 }
 
+/// Whether the threads and values of `Reference` make whole atoms.
 type AtomsFit<Atom, Reference> = AllThree<
     WholeAtoms<Size<Head<Atom>>, Size<Head<Reference>>>,
     WholeAtoms<Size<Second<Atom>>, Size<Second<Reference>>>,
     Judged<Reference, op::zipped_divide, TilerOf<AtomTile<Atom>>>,
 >;
 
+/// The source table, in bits, of the atom of the tiled copy `C`.
 type SourceOf<C> = <<C as CopySteps>::Atom as CopyAtom>::Source;
+/// Its destination table.
 type DestinationOf<C> = <<C as CopySteps>::Atom as CopyAtom>::Destination;
+/// Its reference table.
 type ReferenceOf<C> = <<C as CopySteps>::Atom as CopyAtom>::Reference;
 
+/// Every rule of a tiled copy whose parameters are static.
 pub struct CopySoundness<C>(PhantomData<C>);
 
 impl<C: CopySteps> Valid for CopySoundness<C> {

@@ -42,7 +42,9 @@ pub trait Deal {
     type Table: Node;
 }
 
+/// The table of a [`Deal`].
 pub type TableOf<D> = <D as Deal>::Table;
+/// The tiler that cuts each mode by the same mode of `Tile`.
 pub type TilerOf<Tile> = Lowered<AsGuide<Tile>>;
 
 #[inline(always)]
@@ -50,17 +52,21 @@ pub fn tiler_of<Tile: Node>() -> TilerOf<Tile> {
     Lowered(Tile::BLANK.as_guide())
 }
 
+/// The modes of `A` that the tile covers.
 type Front<A, Tile> = Taken<A, Rank<Tile>>;
+/// Those modes as (tile, tiles).
 type DividedFront<A, Tile> = Derived<Front<A, Tile>, op::zipped_divide, TilerOf<Tile>>;
 /// Whether the tiles are known to stay inside `A`, so that nothing can overflow.
 type IsExact<A, Tile, Confined> =
     Or<Confined, Proven<Equal<Size<DividedFront<A, Tile>>, Size<Front<A, Tile>>>>>;
 
+/// All threads' partitions of `A`: (threads, values, (other modes)).
 pub type Dealt<A, Tile, Table> = <Stages as Arrange>::Out<
     Composed<Head<DividedFront<A, Tile>>, Table>,
     Second<DividedFront<A, Tile>>,
     Dropped<A, Rank<Tile>>,
 >;
+/// Whether the table covers its tile, and `A` can be divided by the one and composed with the other.
 pub type Dealable<A, Tile, Table, Confined> = AllThree<
     Need<Equal<Cosize<Table>, Size<Tile>>, rule::DoesNotCover, Cosize<Table>, Size<Tile>>,
     Judged<Front<A, Tile>, op::zipped_divide, TilerOf<Tile>, Confined>,
@@ -72,6 +78,7 @@ pub trait Arrange {
     type Out<InTile: Node, Tiles: Node, Others: Node>: Node;
 }
 
+/// Carries the steps [`Arrange`] and [`Pick`].
 pub enum Stages {}
 
 impl Arrange for Stages {
@@ -173,8 +180,10 @@ impl<Tile, Table> Share<Tile, Table> {
     }
 }
 
+/// The [`Share`] that the tiled atom or thread `X` gives to the partition `O`.
 pub type ShareFor<X, O> =
     Share<<<X as Deals<O>>::Deal as Deal>::Tile, TableOf<<X as Deals<O>>::Deal>>;
+/// Stays unevaluated while the layout or the tables are generic, but never skips the run.
 type WaitsForTable<A, Tile, Table> = Never<StrictAnd<IsStatic<A>, IsStatic<Pair<Tile, Table>>>>;
 
 /// `$all` gives the partitions of all threads, and `$one` that of one thread.
@@ -240,6 +249,7 @@ partitioners! {
     thread_values_d partition_d;
 }
 
+/// A named step: one thread's (values, other modes...) out of all threads'.
 pub trait Pick {
     type OneThread<All: Node>: Node;
 

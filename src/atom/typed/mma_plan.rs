@@ -35,6 +35,7 @@ use crate::{
 use core::marker::PhantomData;
 use typenum::{U0 as M, U1 as N, U2 as K, U3};
 
+/// The parameters of a tiled MMA, and the steps that all three operands share.
 pub trait MmaPlan: Pending {
     type Atom: MmaAtom;
     type Atoms: Layouts;
@@ -47,26 +48,39 @@ pub trait MmaPlan: Pending {
     type Permutations: Node;
 }
 
+/// From each of the atom's threads to its lane.
 type Lanes<Atom> = Joined<<Atom as MmaAtom>::Threads>;
+/// The atom's (M, N, K).
 type AtomShape<Atom> = ShapeTree<<Atom as MmaAtom>::Shape>;
+/// The atom's tables of A, B and C.
 type AtomTables<Atom> = Triple<
     Joined<<Atom as MmaAtom>::A>,
     Joined<<Atom as MmaAtom>::B>,
     Joined<<Atom as MmaAtom>::C>,
 >;
+/// The atom's extent along M, N or K.
 type AtomExtent<Atom, Axis> = Size<ModeAt<AtomShape<Atom>, Axis>>;
+/// How many atoms run side by side along an axis.
 type AtomCount<Mma, Axis> = Size<ModeAt<Tail<<Mma as MmaPlan>::Threads>, Axis>>;
 /// What the atoms cover along an axis when each runs once.
 type Round<Mma, Axis> = Mul<AtomExtent<<Mma as MmaPlan>::Atom, Axis>, AtomCount<Mma, Axis>>;
+/// The order in which atoms take the elements along an axis.
 type Permutation<Mma, Axis> = ModeAt<<Mma as MmaPlan>::Permutations, Axis>;
+/// The tile's extent along an axis.
 type TileExtent<Mma, Axis> = Size<Permutation<Mma, Axis>>;
+/// The tile's (M, N, K).
 pub type TileShape<Mma> =
     Triple<Number<TileExtent<Mma, M>>, Number<TileExtent<Mma, N>>, Number<TileExtent<Mma, K>>>;
 
+/// The layout of the atoms, with modes of size 1 added up to rank 3.
 type AtomGrid<Atoms> = Layout<Padded<Joined<Atoms>, U3>>;
+/// Where further copies of `Threads` would go to fill the lanes between its own.
 type Idle<Threads> = Derived<Threads, op::complement, IntTuple<Number<Cosize<Threads>>>>;
+/// The guide for the first mode of the tuple `G`.
 type First<G> = <G as Guide>::First;
+/// The guides for its other modes.
 type Others<G> = <G as Guide>::Others;
+/// The layout that the guide `G` gives, or `Extent:1` for a wildcard.
 type GivenOr<G, Extent> = IfNode<<G as Guide>::IsKeep, Leaf<Extent, One>, TreesOf<G>>;
 
 /// Every tree that the user gave.
@@ -86,12 +100,14 @@ impl<Atom: MmaAtom, Atoms: Layouts, P: Tiler> MmaPlan for TiledMma<Atom, Atoms, 
     type Permutations = Made<IsKnown<Self>, Permuting<Self>>;
 }
 
+/// The steps that give [`MmaPlan::Seats`].
 pub struct Seating<Threads>(PhantomData<Threads>);
 
 impl<Threads: Node> Recipe for Seating<Threads> {
     type Tree = Inverse<Pair<Threads, Idle<Threads>>>;
 }
 
+/// The steps that give [`MmaPlan::Permutations`].
 pub struct Permuting<Mma>(PhantomData<Mma>);
 
 impl<Mma: MmaPlan> Recipe for Permuting<Mma> {
@@ -105,10 +121,14 @@ impl<Mma: MmaPlan> Recipe for Permuting<Mma> {
 /// The operand whose table is mode `Index` of the atom's, and whose modes lie along two axes.
 pub struct OperandPlan<Mma, Index, Rows, Columns>(PhantomData<(Mma, Index, Rows, Columns)>);
 
+/// The M×K operand.
 pub type OperandA<Mma> = OperandPlan<Mma, typenum::U0, M, K>;
+/// The N×K operand.
 pub type OperandB<Mma> = OperandPlan<Mma, typenum::U1, N, K>;
+/// The M×N operand.
 pub type OperandC<Mma> = OperandPlan<Mma, typenum::U2, M, N>;
 
+/// The column-major layout of (in an atom, across atoms, repeats) along an axis.
 type Cuts<Mma, Axis> = Triple<
     Leaf<AtomExtent<<Mma as MmaPlan>::Atom, Axis>, One>,
     Leaf<AtomCount<Mma, Axis>, AsStep<AtomExtent<<Mma as MmaPlan>::Atom, Axis>>>,
@@ -137,9 +157,11 @@ pub struct Assembly<Mma, Rows, Columns, Down, Across, Table>(
     PhantomData<(Mma, Rows, Columns, Down, Across, Table)>,
 );
 
+/// From an element of the first atom to its index in the tile.
 type InAtom<Down, Across> = Pair<Head<Down>, Head<Across>>;
 /// From (lane, value) of the first atom to the index in the tile.
 type InFirstAtom<Down, Across, Table> = After<InAtom<Down, Across>, Table>;
+/// From the seat to the index in the tile of its first value.
 type BySeat<Mma, Rows, Columns, Down, Across, Table> = Cons<
     Head<InFirstAtom<Down, Across, Table>>,
     Replaced<Replaced<SharedByAtoms<Mma>, Rows, Second<Down>>, Columns, Second<Across>>,
@@ -171,6 +193,7 @@ impl<Mma: MmaPlan, Rows: Binary, Columns: Binary, Down: Node, Across: Node, Tabl
     >;
 }
 
+/// The [`Assembly`] of one operand.
 type AssemblyOf<Mma, Index, Rows, Columns> = Assembly<
     Mma,
     Rows,
@@ -199,13 +222,16 @@ impl<Mma: MmaPlan, Index: Binary, Rows: Binary, Columns: Binary> Deal
     type Table = Made<Mma::IsKnown, Self>;
 }
 
+/// Whether no two of the atom's threads share a lane.
 type LanesAreDistinct<L> =
     Need<Equal<Size<Filtered<L>>, Size<L>>, rule::ThreadCountsDiffer, Size<Filtered<L>>, Size<L>>;
+/// Whether the atom has three extents, and lanes that copies of it can fill.
 type AtomIsSound<Atom> = AllThree<
     MustHaveRank<AtomShape<Atom>, U3>,
     ModesNest<Lanes<Atom>, False>,
     LanesAreDistinct<Lanes<Atom>>,
 >;
+/// Whether the layout of atoms has at most three modes, and numbers each atom once.
 type GridIsSound<Atom, Atoms> = AllThree<
     Need<Not<Less<U3, Rank<Joined<Atoms>>>>, rule::RankMismatch, Rank<Joined<Atoms>>, U3>,
     IsPermutation<Joined<Atoms>>,
@@ -219,6 +245,7 @@ type SeatsEveryThread<Mma> = Need<
     Size<<Mma as MmaPlan>::Seats>,
 >;
 
+/// Whether the guide `G` permutes a whole number of rounds along an axis.
 type AxisIsSound<Mma, Axis, G> = AllThree<
     Both<
         Need<Not<<G as Guide>::IsTuple>, rule::PermutationForm>,
@@ -227,6 +254,7 @@ type AxisIsSound<Mma, Axis, G> = AllThree<
     WholeAtoms<Round<Mma, Axis>, TileExtent<Mma, Axis>>,
     CanFollow<Permutation<Mma, Axis>, Cuts<Mma, Axis>>,
 >;
+/// Whether the guide `G` is a tuple of up to three such permutations.
 type PermutationIsSound<Mma, G> = AllThree<
     Need<<G as Guide>::IsTuple, rule::PermutationForm>,
     TilerFits<TileShape<Mma>, <G as Guide>::Length>,
@@ -237,6 +265,7 @@ type PermutationIsSound<Mma, G> = AllThree<
     >,
 >;
 
+/// Every rule of a tiled MMA whose parameters are static.
 pub struct MmaSoundness<Mma>(PhantomData<Mma>);
 
 impl<Mma: MmaPlan> Valid for MmaSoundness<Mma> {

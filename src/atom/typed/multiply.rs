@@ -130,6 +130,7 @@ where
     Ok(())
 }
 
+/// How many values mode 0 holds.
 type ValueCount<A> = Least<Size<Head<A>>>;
 
 /// An operand whose mode 0 has a static size, and room for one atom's values.

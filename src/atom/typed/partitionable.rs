@@ -43,7 +43,9 @@ pub trait Partitionable: Subject + Sized {
 /// No other crate can make one, and so none can run an operation of its choice on a safe view.
 pub struct InCrate(pub(crate) ());
 
+/// What the partition `O` gives for the layout or tensor `L`.
 pub type PartOf<L, O, X> = <L as Partitionable>::Part<Derived<TreeOf<L>, O, X>>;
+/// The same, for an operation that leaves the origin where it is.
 pub type RegroupedBy<L, O, X> = <L as Partitionable>::Regrouped<Derived<TreeOf<L>, O, X>>;
 
 impl<A: Node, Z: SwizzleState> Partitionable for Layout<A, Z> {

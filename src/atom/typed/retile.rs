@@ -46,12 +46,14 @@ impl<Tile, Values, Atom> Registers<Tile, Values, Atom> {
     pub const NEW: Self = Self(PhantomData);
 }
 
+/// The [`Registers`] of the tiled copy `C`.
 pub type RegistersOf<C> = Registers<
     <<C as CopySteps>::Plan as Ownership>::Tile,
     Second<<<C as CopySteps>::Plan as Ownership>::Reference>,
     Size<Second<<C as CopySteps>::AtomReference>>,
 >;
 
+/// The parameters of [`Registers`], by name.
 pub trait RegisterSide {
     type IsKnown: Truth;
     type Axes: Node;
@@ -66,8 +68,11 @@ impl<Tile: Node, Values: Node, Atom: Nat> RegisterSide for Registers<Tile, Value
     type AtomValues = Atom;
 }
 
+/// From one thread's value to its index in the copy's tile.
 type RegisterValues<C> = <C as RegisterSide>::Values;
+/// From an index in the copy's tile to its coordinate.
 type Axes<C> = <C as RegisterSide>::Axes;
+/// Stays unevaluated while the tiled copy is generic.
 type RegistersAreKnown<C> = <C as RegisterSide>::IsKnown;
 /// The indices of a thread's values, in groups of `N`.
 type InGroups<C, N> = Pair<Leaf<N, One>, Leaf<Div<Size<RegisterValues<C>>, N>, AsStep<N>>>;
@@ -132,8 +137,11 @@ impl TileVisitor for WholeFragment {
     }
 }
 
+/// The part of the fragment `A` that one copy tile takes.
 type RetileTile<C, A> = Head<Made<RegistersAreKnown<C>, Retiling<C, Size<Head<A>>>>>;
+/// The table that deals that part to a single thread.
 type RetileTable<C, A> = Second<Made<RegistersAreKnown<C>, Retiling<C, Size<Head<A>>>>>;
+/// The fragment `A`, dealt by that tile and table.
 type DealtBy<C, A> = Dealt<A, RetileTile<C, A>, RetileTable<C, A>>;
 
 impl<C: CopySteps> Request<C> for op::retile {

@@ -64,6 +64,7 @@ impl<Bits: Shape> Request<Bits> for op::smem_layout {
     type Swizzle<Z: SwizzleState> = Coarser<Z, Factor<Bits>>;
 }
 
+/// The layout `L` under the swizzle `Z`.
 type Under<L, Z> = Layout<TreeOf<L>, Z>;
 
 macro_rules! swizzle_state {

@@ -24,12 +24,18 @@ use core::marker::PhantomData;
 
 /// `A` composed with `B`.
 pub type After<A, B> = Derived<A, op::compose, Layout<B>>;
+/// Whether `A` can be composed with `B`.
 pub type CanFollow<A, B> = Judged<A, op::compose, Layout<B>>;
+/// The right inverse of `A`.
 pub type Inverse<A> = Derived<A, op::right_inverse, ()>;
+/// A tuple of three modes.
 pub type Triple<A, B, C> = Cons<A, Pair<B, C>>;
 
+/// Fails if `A` has a run-time leaf.
 pub type MustBeStatic<A> = Need<IsStatic<A>, rule::NotStatic>;
+/// Fails if `N` is 0.
 pub type MustHaveElements<N> = Need<Not<IsZero<N>>, rule::ZeroDivisor>;
+/// Fails unless `A` has `N` modes.
 pub type MustHaveRank<A, N> = Need<Equal<Rank<A>, N>, rule::RankMismatch, Rank<A>, N>;
 /// Whether `Total` threads, values or elements make whole atoms.
 pub type WholeAtoms<Atom, Total> = Need<Divides<Atom, Total>, rule::AtomDoesNotDivide, Atom, Total>;
@@ -72,6 +78,7 @@ pub trait Pending: Valid {
     type IsKnown: Truth;
 }
 
+/// Whether all of `X` is static. It stays unevaluated while any parameter is generic.
 pub type IsKnown<X> = <X as Pending>::IsKnown;
 
 /// These have no subject: their argument is the type that they make, or all their operands.

@@ -277,8 +277,10 @@ impl<Atom: MmaAtom, Atoms: Layouts, P: Tiler> ThreadMma<Atom, Atoms, P> {
     );
 }
 
+/// The layout of a fragment for the partition `O` of `L` by the thread `X`.
 type OperandRegisters<L, O, X> =
     FragmentLike<Derived<TreeOf<L>, O, ShareFor<X, O>>, <L as Subject>::Swizzle>;
+/// The column-major layout with the shape of that thread's partition of C.
 type Accumulators<L, X> = Derived<
     Derived<TreeOf<L>, op::partition_c, ShareFor<X, op::partition_c>>,
     op::column_major,

@@ -25,6 +25,7 @@ use crate::{
     },
 };
 
+/// A source and a destination.
 type RawPair<T, A, Z, B, Y> = (RawTensor<T, Layout<A, Z>>, RawTensor<T, Layout<B, Y>>);
 
 impl<Atom: CopyAtom, Bits: Shape, Plan: CopyPlan> TiledCopy<Atom, Bits, Plan> {

@@ -5,8 +5,8 @@ use crate::{
     lines::Lines,
     report::{self, Outcome, Stop},
 };
-use encoding_rs_rw::DecodingReader;
-use modewise::calc::{Calculator, Failure};
+
+use modewise::calc::{Calculator, Failure, MAX_LINE};
 use std::{
     fs::File,
     io::{self, BufReader, Read, Write},
@@ -70,26 +70,22 @@ pub fn stream(
     } else {
         Box::new(File::open(path).map_err(unreadable)?)
     };
-    let mut decoder = DecodingReader::new(BufReader::new(input), encoding_rs::UTF_8.new_decoder());
-    let mut lines = Lines::new(decoder.lossy());
+    let mut lines = Lines::new(BufReader::new(input), MAX_LINE);
     let mut outcome = Ok(());
     for number in 1u64.. {
-        if !lines.has_line_ready() {
-            // The writer may be waiting for these answers.
-            out.flush()?;
-        }
-        let Some(text) = lines.next().map_err(unreadable)? else { break };
-        let Some(result) = calculator.eval(&text).transpose() else { continue };
+        // The writer may be waiting for the answers so far. A failure shows at the next write.
+        let Some(text) = lines.next(|| drop(out.flush())).map_err(unreadable)? else { break };
+        let Some(result) = calculator.eval(text).transpose() else { continue };
         match &result {
             _ if as_json => {
                 let mut object =
-                    result.as_ref().map_or_else(|it| json::error(it, &text), json::value);
+                    result.as_ref().map_or_else(|it| json::error(it, text), json::value);
                 object["line"] = number.into();
                 writeln!(out, "{object}")?;
             }
             Ok(value) => writeln!(out, "{value}")?,
             Err(error) => {
-                let column = error.span.as_ref().map_or(1, |span| report::column(&text, span));
+                let column = error.span.as_ref().map_or(1, |span| report::column(text, span));
                 writeln!(out, "error: line {number}, column {column}: {error}")?;
             }
         }

@@ -1,59 +1,58 @@
 //! Reads lines of any length in bounded memory.
 
-use modewise::calc::MAX_LINE;
-use std::{
-    borrow::Cow,
-    io::{self, BufRead, BufReader, Read},
-};
+use encoding_rs::Decoder;
+use std::io::{self, BufRead};
 
 /// Lines that end in LF, CRLF or CR.
 pub struct Lines<R> {
-    reader: BufReader<R>,
-    line: Vec<u8>,
-    /// The byte that ended the last line, or `None` if it was cut short for its length.
+    reader: R,
+    decoder: Decoder,
+    /// What has been decoded, and how much of it has been given out.
+    text: String,
+    taken: usize,
+    /// The bytes past which a line is cut short.
+    limit: usize,
+    /// What ended the last line, or `None` if it was cut short.
     ending: Option<u8>,
+    is_at_end: bool,
 }
 
-impl<R: Read> Lines<R> {
-    pub fn new(reader: R) -> Self {
-        Self { reader: BufReader::new(reader), line: Vec::new(), ending: Some(b'\n') }
-    }
-
-    /// Whether the next line can be had without waiting for more input.
-    pub fn has_line_ready(&self) -> bool {
-        let pending = self.reader.buffer();
-        let pending = pending.strip_prefix(b"\n").unwrap_or(pending);
-        self.ending.is_some() && pending.iter().any(is_ending)
+impl<R: BufRead> Lines<R> {
+    pub fn new(reader: R, limit: usize) -> Self {
+        let (decoder, text) = (encoding_rs::UTF_8.new_decoder(), String::new());
+        Self { reader, decoder, text, taken: 0, limit, ending: Some(b'\n'), is_at_end: false }
     }
 
     /// The next line. One past the limit comes back as soon as it is, and its rest is dropped.
-    pub fn next(&mut self) -> io::Result<Option<Cow<'_, str>>> {
-        while self.ending.is_none() && self.read_part()? {}
-        if self.ending == Some(b'\r') && self.reader.fill_buf()?.starts_with(b"\n") {
-            self.reader.consume(1);
-        }
-        Ok(self.read_part()?.then(|| String::from_utf8_lossy(&self.line)))
-    }
-
-    /// Reads to the end of a line, or to just past the limit. Returns whether there was anything.
-    fn read_part(&mut self) -> io::Result<bool> {
-        self.line.clear();
-        self.ending = None;
-        while self.ending.is_none() && self.line.len() <= MAX_LINE {
-            let buffer = self.reader.fill_buf()?;
-            if buffer.is_empty() {
-                self.ending = Some(b'\n');
-                return Ok(!self.line.is_empty());
+    /// `before_waiting` runs whenever more input is needed.
+    pub fn next(&mut self, mut before_waiting: impl FnMut()) -> io::Result<Option<&str>> {
+        loop {
+            let pending = &self.text.as_bytes()[self.taken..];
+            let end = pending.iter().position(|byte| matches!(byte, b'\n' | b'\r'));
+            let length = end.unwrap_or(pending.len());
+            if end.is_none() && length <= self.limit && !self.is_at_end {
+                before_waiting();
+                self.decode_more()?;
+                continue;
+            } else if pending.is_empty() {
+                return Ok(None);
             }
-            let length = buffer.iter().position(is_ending).unwrap_or(buffer.len());
-            self.line.extend_from_slice(&buffer[..length]);
-            self.ending = buffer.get(length).copied();
-            self.reader.consume(length + usize::from(self.ending.is_some()));
+            let (start, ending) = (self.taken, end.map(|end| pending[end]));
+            self.taken += length + usize::from(end.is_some());
+            match (std::mem::replace(&mut self.ending, ending), length, ending) {
+                (None, ..) | (Some(b'\r'), 0, Some(b'\n')) => {}
+                _ => return Ok(Some(&self.text[start..start + length])),
+            }
         }
-        Ok(true)
     }
-}
 
-fn is_ending(byte: &u8) -> bool {
-    matches!(byte, b'\n' | b'\r')
+    fn decode_more(&mut self) -> io::Result<()> {
+        self.text.drain(..std::mem::take(&mut self.taken));
+        let bytes = self.reader.fill_buf()?;
+        self.is_at_end = bytes.is_empty();
+        self.text.reserve(self.decoder.max_utf8_buffer_length(bytes.len()).unwrap_or(0));
+        let (_, read, _) = self.decoder.decode_to_string(bytes, &mut self.text, self.is_at_end);
+        self.reader.consume(read);
+        Ok(())
+    }
 }

@@ -25,7 +25,9 @@ use crate::{
 };
 use core::marker::PhantomData;
 
+/// How many leaves `A` coalesces to.
 type CoalescedCount<A> = Rank<CoalescedLeaves<A>>;
+/// Fails if `A` coalesces to more than one leaf.
 type IsOneLeaf<A> = Need<IsTrivial<CoalescedCount<A>>, rule::NestedMode, CoalescedCount<A>>;
 
 /// The stride of a mode that is one leaf. A mode of size 1 keeps the stride that it was given.
@@ -36,6 +38,7 @@ fn pitch<A: Node>(mode: A) -> isize {
     IsLeaf::<A>::if_node(mode, coalesced(mode)).stride()
 }
 
+/// The mode `A` without its first `Start` indices.
 type Shrunk<A, Start> = Leaf<Sub<Size<A>, Size<Start>>, Pitch<A>>;
 
 /// Drops the indices before each entry of a coordinate.
@@ -127,11 +130,13 @@ tiling_parts! {
     } else -> Mapped<A, ToUnit> { mapped(mode, ToUnit) }
 }
 
+/// Replaces each leaf by `_1:_0`.
 #[derive(Clone, Copy)]
 pub struct ToUnit;
 
 leaf_map!([] ToUnit, |_, _| -> Unit { Unit::BLANK });
 
+/// Gives one [`TilingPart`] for each mode.
 pub struct Tiling<Part>(PhantomData<Part>);
 
 impl<Part: TilingPart> ModeOperation for Tiling<Part> {
@@ -158,6 +163,7 @@ impl<Part: TilingPart> ModeOperation for Tiling<Part> {
     }
 }
 
+/// That part of the tiling of `A` by the tiler `T`.
 pub type TilingOf<Part, A, T> = ByMode<GuideOf<T>, Tiling<Part>, A>;
 
 #[inline(always)]
@@ -208,6 +214,7 @@ impl ModeOperation for RoundUp {
     }
 }
 
+/// The shape of `A`, with each mode rounded up to a multiple of that of the shape `S`.
 pub type RoundedUp<A, S> = ByMode<EachMode<ShapeTree<S>>, RoundUp, A>;
 
 /// The identity layout on the rounded shape.

@@ -29,6 +29,7 @@ use core::marker::PhantomData;
 
 /// The coalesced leaves, as a flat tuple.
 pub type CoalescedLeaves<A> = Folded<A, Merge<False>>;
+/// `A` coalesced: a leaf, or a flat tuple of several.
 pub type Coalesced<A> = Unwrapped<CoalescedLeaves<A>>;
 /// The coalesced leaves with the function past the size kept too: the last leaf always stays.
 pub type OpenLeaves<A> = Folded<A, Merge<True>>;
@@ -36,6 +37,7 @@ pub type OpenLeaves<A> = Folded<A, Merge<True>>;
 pub type InnerCount<Leaves> = <Rank<Leaves> as Binary>::Previous;
 /// `A` with extent 1 at each leaf of stride 0.
 pub type WithoutBroadcast<A> = Mapped<A, DropBroadcast>;
+/// `A` coalesced, without its leaves of stride 0.
 pub type Filtered<A> = Coalesced<WithoutBroadcast<A>>;
 /// The leaves whose extent is not a static 1, as a flat tuple.
 pub type WithoutUnits<A> = Folded<A, DropUnits>;
@@ -73,9 +75,11 @@ pub fn without_units<A: Node>(layout: A) -> WithoutUnits<A> {
 /// Whether the leaf `Next` starts where `E:D` ends.
 pub type Continues<E, D, Next> = SameStep<Times<D, E>, StrideOf<Next>>;
 
-/// An open list splits indices, for which an extent of 0 counts as 1.
+/// Whether a leaf of extent `E` is left out. An open list keeps its last leaf, and treats any other
+/// extent of 0 as 1.
 type Drops<Open, E, Later> =
     Or<And<Open, And<Not<IsEmpty<Later>>, IsTrivial<E>>>, And<Not<Open>, IsOne<E>>>;
+/// Whether the leaf `E:D` joins the first of the `Later` ones.
 type Merges<Open, E, D, Later> = And<
     And<Not<IsEmpty<Later>>, <E as Nat>::IsStatic>,
     And<
@@ -84,6 +88,7 @@ type Merges<Open, E, D, Later> = And<
     >,
 >;
 
+/// Puts a leaf before the coalesced leaves that follow it. If `Open`, the last leaf always stays.
 pub struct Merge<Open>(PhantomData<Open>);
 
 impl<Open: Truth> LeafFold for Merge<Open> {
@@ -109,6 +114,7 @@ impl<Open: Truth> LeafFold for Merge<Open> {
     }
 }
 
+/// Leaves out each leaf whose extent is a static 1.
 pub enum DropUnits {}
 
 impl LeafFold for DropUnits {

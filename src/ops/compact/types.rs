@@ -88,6 +88,7 @@ pub struct Major<RowMajor>(PhantomData<RowMajor>);
 
 always_copy!(Major<RowMajor>);
 
+/// The leaves that count faster than this one.
 type Faster<RowMajor, Earlier, Later> = IfNode<RowMajor, Later, Earlier>;
 
 impl<RowMajor: Truth> LeafInContext for Major<RowMajor> {
@@ -157,9 +158,11 @@ pub fn in_stride_order<A: Node>(keys: A) -> InStrideOrder<A> {
     mapped_in_context(keys, ByStride)
 }
 
+/// Gives each leaf, as its stride, the size of those that have smaller strides.
 #[derive(Clone, Copy)]
 pub struct ByStride;
 
+/// The size of the leaves whose stride is below `Key`, and of the earlier ones at it.
 type SizeBefore<Key, Earlier, Later> =
     Mul<Size<Mapped<Earlier, KeyedBelow<Add<Key, One>>>>, Size<Mapped<Later, KeyedBelow<Key>>>>;
 

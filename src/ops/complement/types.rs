@@ -36,15 +36,18 @@ use crate::{
     value::{Leaves, check_fits},
 };
 
+/// The leaves whose extent is not a static 1, by rising stride.
 pub type MovingSorted<A> = Sorted<WithoutUnits<A>>;
 /// The gap below each sorted leaf, and then one copy of the whole.
 type Filling<A> = Scanned<MovingSorted<A>, GapBelow<One>>;
+/// How many of those there are.
 type MovingCount<A> = Rank<MovingSorted<A>>;
 /// The modes that fill the gaps between the leaves of `A`.
 pub type Gaps<A> = WithoutUnits<Taken<Filling<A>, MovingCount<A>>>;
 /// The gaps, then `Count` copies of the whole. That last leaf stays even if `Count` is 1.
 pub type OpenComplement<A, Count> =
     Before<Gaps<A>, Single<Leaf<Count, StrideOf<ModeAt<Filling<A>, MovingCount<A>>>>>>;
+/// The gaps of `A`, then `Count` copies of the whole.
 pub type Complement<A, Count> = Unwrapped<WithoutUnits<OpenComplement<A, Count>>>;
 /// Where the leaf of greatest stride ends; 1 if no leaf moves.
 pub type Span<A> = Size<<MovingSorted<A> as Traversable>::Folded<Widest, Number<One>>>;
@@ -127,6 +130,7 @@ pub struct GapBelow<Span: Nat>(Number<Span>);
 /// Whether the gap is static if only the extent `E` is taken to be 2 or more.
 type IsPresumed<Span, E, Stride> =
     And<Not<<E as Nat>::IsStatic>, And<<Span as Nat>::IsStatic, <Stride as Nat>::IsStatic>>;
+/// How many spans fit below the leaf `E:Stride`; 1 if it does not move.
 type Gap<Span, E, Stride> =
     If<Or<IsPresumed<Span, E, Stride>, Moves<E, Stride>>, AtLeastOne<Div<Stride, Span>>, One>;
 
@@ -153,6 +157,7 @@ impl<Span: Nat> LeafScan for GapBelow<Span> {
 
 /// One past the greatest offset of `A` and its gaps together.
 type Covered<A> = Add<One, Add<ForwardReach<A>, ForwardReach<Gaps<A>>>>;
+/// How many copies of `A` and its gaps reach the size of the shape `S`.
 type CopiesToReach<A, S> = Copies<Size<ShapeTree<S>>, Covered<A>, Span<A>>;
 
 impl<S: Shape> Operation<S> for op::complement {

@@ -15,6 +15,7 @@ use core::marker::PhantomData;
 pub type ModesNest<A, Padded> =
     Both<CountsUpFromZero<A>, Checked<MovingSorted<StaticLeaves<A>>, StartsPast<One, Padded>>>;
 
+/// Checks that each sorted leaf starts at or past `Span`, and unless `Padded` at a multiple of it.
 pub struct StartsPast<Span, Padded>(PhantomData<(Span, Padded)>);
 
 impl<Span: Nat, Padded: Truth> LeafCheck for StartsPast<Span, Padded> {

@@ -37,6 +37,7 @@ use crate::{
 };
 use core::marker::PhantomData;
 
+/// `A` composed with `B`: each leaf of `B` replaced by its pieces.
 pub type Composed<A, B> = Mapped<B, Through<A>>;
 
 /// Composes, after the checks that [`Composable`] leaves open.
@@ -69,6 +70,7 @@ fn check_axis<Confined: Truth>(mode: impl Node, right: impl Node, axis: Axis) ->
     }
 }
 
+/// Runs `check_axis` for each axis of the right operand.
 struct CheckAxis<Confined>(PhantomData<Confined>);
 
 impl<Confined: Truth> AxisVisitor for CheckAxis<Confined> {
@@ -82,6 +84,7 @@ impl<Confined: Truth> AxisVisitor for CheckAxis<Confined> {
 #[derive(Clone, Copy)]
 pub struct Through<A>(A);
 
+/// The pieces into which the open, coalesced leaves `Left` cut the leaf `E:D`.
 type Pieces<Left, E, D> = Scanned<
     Taken<Left, InnerCount<Left>>,
     Cut<E, Magnitude<D>, D, StrideOf<ModeAt<Left, InnerCount<Left>>>>,

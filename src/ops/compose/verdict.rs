@@ -41,6 +41,7 @@ use core::marker::PhantomData;
 pub type Composable<A, B> =
     Both<Checked<IfNode<IsScalar<B>, Nil, Flat<B>>, AxesAreApart>, OnEachAxis<AtBoundaries, A, B>>;
 
+/// Checks that no stride addresses a part of the mode that another addresses.
 pub enum AxesAreApart {}
 
 impl LeafCheck for AxesAreApart {
@@ -49,6 +50,7 @@ impl LeafCheck for AxesAreApart {
     type Next<E: Nat, D: Step> = Self;
 }
 
+/// Counts the leaves whose axis lies within that of `Other`, or around it.
 pub struct SharesPartOf<Other>(PhantomData<Other>);
 
 impl<Other: Step> LeafTerm for SharesPartOf<Other> {
@@ -60,6 +62,7 @@ impl<Other: Step> LeafTerm for SharesPartOf<Other> {
     >;
 }
 
+/// The fast check of one axis, and the full one if that fails.
 pub enum AtBoundaries {}
 
 impl AxisCheck for AtBoundaries {
@@ -69,10 +72,12 @@ impl AxisCheck for AtBoundaries {
     > as Verdict>::OrAsk<AtEachBoundary<Mode, Right>>;
 }
 
+/// The coalesced leaves of a mode but the last, which has no end.
 type InnerLeaves<Mode> = Taken<OpenLeaves<Mode>, InnerCount<OpenLeaves<Mode>>>;
 /// Fails unless `Condition` is proven. Only the fast check uses it, so its rule is never shown.
 type Surely<Condition> = Need<Proven<Condition>, rule::NotStatic>;
 
+/// A quick proof that no stride is negative.
 pub enum SurelyForward {}
 
 impl LeafCheck for SurelyForward {
@@ -107,6 +112,7 @@ impl<S: Nat> LeafTerm for MeetsMode<S> {
     type Term<E: Nat, D: Step> = ReachBelow<S, E, Magnitude<D>>;
 }
 
+/// What remains of the leaf `E:D` after a mode of size `S`.
 type LeftOver<S, E, D> = Keyed<ExtentAfter<S, E, Magnitude<D>>, StrideAfter<S, Magnitude<D>>>;
 
 impl<S: Nat> LeafFold for MeetsMode<S> {
@@ -144,6 +150,7 @@ impl<Start: Nat, Following: Node, Right: Node> LeafCheck for AtBoundary<Start, F
     type Next<E: Nat, D: Step> = AtBoundary<Mul<Start, E>, Tail<Following>, Right>;
 }
 
+/// Checks that each leaf stays below `Boundary`, steps over it or is cut evenly by it.
 pub struct CrossesEvenly<Boundary>(PhantomData<Boundary>);
 
 impl<Boundary: Nat> LeafCheck for CrossesEvenly<Boundary> {
@@ -166,10 +173,12 @@ impl<Boundary: Nat> LeafCheck for CrossesEvenly<Boundary> {
 
 /// `Right` if one of its leaves surely steps backward, else nothing: most layouts skip those sums.
 type IfBackward<Right> = IfNode<IsZero<Sum<Right, StepsToward<True>>>, Nil, Right>;
+/// How far the static leaves together reach below `Boundary`, in the further direction.
 type JointReach<Boundary, Right> = Max<
     Sum<Right, StaticReach<Boundary, False>>,
     Sum<IfBackward<Right>, StaticReach<Boundary, True>>,
 >;
+/// Whether sums of the leaves stay below `Boundary`, and cross it in one direction only.
 type NoCarry<Boundary, Right> = Both<
     Need<
         Less<JointReach<Boundary, Right>, Boundary>,
@@ -193,18 +202,21 @@ type NoCarry<Boundary, Right> = Both<
 /// The size of the stride `D` if it points the given way, else 0.
 type Toward<D, IsBackward> = If<IsBackward, Backward<D>, Forward<D>>;
 
+/// Counts the leaves that surely move the given way.
 pub struct StepsToward<IsBackward>(PhantomData<IsBackward>);
 
 impl<IsBackward: Truth> LeafTerm for StepsToward<IsBackward> {
     type Term<E: Nat, D: Step> = CountIf<Moves<E, Toward<D, IsBackward>>>;
 }
 
+/// How far a static leaf reaches below `Boundary`, the given way.
 pub struct StaticReach<Boundary, IsBackward>(PhantomData<(Boundary, IsBackward)>);
 
 impl<Boundary: Nat, IsBackward: Truth> LeafTerm for StaticReach<Boundary, IsBackward> {
     type Term<E: Nat, D: Step> = Least<ReachBelow<Boundary, E, Toward<D, IsBackward>>>;
 }
 
+/// Counts the leaves that surely pass `Boundary`.
 pub struct Crosses<Boundary>(PhantomData<Boundary>);
 
 impl<Boundary: Nat> LeafTerm for Crosses<Boundary> {

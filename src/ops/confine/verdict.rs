@@ -68,6 +68,7 @@ impl TileCheck for Inside {
 /// The verdict of `F` on each tile of the guide `G`, if `Confined`.
 pub type IfConfined<Confined, F, G, A> = JudgedByMode<IfGuide<Confined, G, Keep>, OnTiles<F>, A>;
 
+/// A verdict on a mode `A` and the tile `T` that meets it.
 pub trait TileCheck {
     type Verdict<A: Node, T: Node>: Verdict;
 }

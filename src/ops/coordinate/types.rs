@@ -73,6 +73,7 @@ impl<Index: Nat, Remaining: Node> LeafMap for Digits<Index, Remaining> {
     }
 }
 
+/// `Index % E`.
 type DigitAt<Index, E> = If<IsTrivial<E>, Zero, Sub<Index, Mul<Div<Index, E>, E>>>;
 
 impl<C: Coord> Operation<C> for op::idx2crd {
@@ -92,7 +93,8 @@ impl<C: Coord> Operation<C> for op::idx2crd {
     }
 }
 
-/// These ask the guide, not the tree, so that an index needs no bound on a generic layout.
+/// The verdict is a function of the coordinate's type. For a plain index it is `Pass` whatever the
+/// layout, so generic code needs no bound to call `at(index)`.
 macro_rules! element_requests {
     ($($op:ty),*) => {$(
         impl<C: Coord> Request<C> for $op {
@@ -106,6 +108,7 @@ macro_rules! element_requests {
 
 element_requests!(op::at, op::coord_at, op::crd2idx);
 
+/// The modes of `A` under the wildcards of the guide `G`.
 pub type Sliced<G, A> = IfNode<<G as Guide>::IsKeep, A, <G as Guide>::Sliced<A, Nil>>;
 
 impl<C: Coord> Operation<C> for op::slice {
@@ -137,6 +140,7 @@ impl<C: Coord> Request<C> for op::slice_and_offset {
 /// The coordinate that the basis strides of `A` move: a number for each axis, or a single one.
 pub type AxesOf<A> = <A as Traversable>::Folded<AddAxis, Number<usize>>;
 
+/// Widens a coordinate to have a number for each leaf's axis.
 pub enum AddAxis {}
 
 impl LeafFold for AddAxis {

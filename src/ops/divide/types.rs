@@ -28,9 +28,12 @@ use crate::{
     value::check_fits,
 };
 
+/// How many spans of the tile `T` cover the mode `A`.
 type TileCount<A, T> = CeilDiv<Size<A>, Span<T>>;
+/// The tile and its complement: the right operand of the composition.
 type TileAndRest<A, T> = Pair<T, Complement<T, TileCount<A, T>>>;
 
+/// Splits a mode into (tile, rest).
 pub enum Divide {}
 
 impl ModeOperation for Divide {

@@ -26,21 +26,26 @@ use core::marker::PhantomData;
 #[derive(Clone, Copy)]
 pub struct OrderKey<Period, Last>(PhantomData<(Period, Last)>);
 
+/// Whether the stride `D` is a static integer that a swizzle of this `Period` leaves alone.
 type IsOrdered<D, Period> =
     Proven<And<And<IsStaticStep<D>, <D as Step>::IsScalar>, Divides<Period, Magnitude<D>>>>;
+/// The place in the order of a leaf with the stride `D`.
 type Key<D, Period, Last> = Least<If<IsOrdered<D, Period>, Add<Magnitude<D>, One>, Last>>;
 
 leaf_map!([Period: Nat, Last: Nat] OrderKey<Period, Last>, |_, leaf| -> Leaf<E, Key<D, Period, Last>> {
     Leaf::new(leaf.size(), Key::<D, Period, Last>::SIGNED)
 });
 
+/// Sums the magnitudes of the static strides.
 pub enum StaticStride {}
 
 impl LeafTerm for StaticStride {
     type Term<E: Nat, D: Step> = Least<Magnitude<D>>;
 }
 
+/// The [`OrderKey`] for `A` under the swizzle `Z`.
 type Keys<A, Z> = OrderKey<<Z as SwizzleState>::Period, Add<Sum<A, StaticStride>, typenum::U2>>;
+/// `A` with each stride replaced by its place in the order. Those of mode 0 come first.
 type WithOrderKeys<A, Z> = IfNode<
     IsEmpty<Tail<A>>,
     Mapped<A, WithStride<Zero>>,
@@ -68,4 +73,5 @@ impl<Z: SwizzleState> Operation<Z> for op::fragment_like {
     }
 }
 
+/// The layout of a fragment for a tensor with the tree `A` and the swizzle `Z`.
 pub type FragmentLike<A, Z> = Derived<A, op::fragment_like, Z>;

@@ -8,6 +8,7 @@ use crate::{
     },
 };
 
+/// One of the four groupings, as a value.
 #[derive(Clone, Copy, PartialEq)]
 pub enum DynGrouping {
     Logical,

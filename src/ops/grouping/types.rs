@@ -12,6 +12,7 @@ use crate::{
     },
 };
 
+/// One way to nest the halves of the pairs.
 pub trait Grouping {
     /// Regroups `Pairs`, which the guide `G` made.
     type Out<Pairs: Node, G: Guide>: Node;
@@ -21,7 +22,9 @@ pub trait Grouping {
     fn regroup<Pairs: Node, G: Guide>(pairs: Pairs, guide: G) -> Result<Self::Out<Pairs, G>, Rule>;
 }
 
+/// The first half of each pair.
 pub type TileHalves<Pairs, G> = ByMode<G, TileOfPair, Pairs>;
+/// The second half of each pair, then the modes that the guide left out.
 pub type RestHalves<Pairs, G> = ByMode<G, RestOfPair, Pairs>;
 
 macro_rules! half_of_pair {

@@ -37,10 +37,12 @@ use crate::{
     value::{LeafList, check_fits},
 };
 
+/// The coalesced leaves, by rising stride.
 type LeavesByStride<A> = Sorted<CoalescedLeaves<A>>;
 /// The positions, as extents, in the order of [`LeavesByStride`].
 type PlaceValues<A> = Sorted<MappedInContext<CoalescedLeaves<A>, PlaceValue>>;
 
+/// Replaces each extent by the size of the leaves before it.
 #[derive(Clone, Copy)]
 pub struct PlaceValue;
 
@@ -68,6 +70,7 @@ fn by_stride<A: Node>(layout: A) -> (LeavesByStride<A>, PlaceValues<A>) {
 #[derive(Clone, Copy)]
 pub struct ExtendRun<Run: Nat, Places>(Number<Run>, Places);
 
+/// The extent of the leaf `E:D` if it starts at `Run`, else 1.
 type Extension<Run, E, D> = If<Equal<Magnitude<D>, Run>, E, One>;
 
 impl<Run: Nat, Places: Node> LeafMap for ExtendRun<Run, Places> {
@@ -95,8 +98,10 @@ pub struct Stretch<Extent: Nat, Stride: Nat, Place: Nat, Places>(
 /// The inverse if no leaf moves: `size:0`. But `n:_1` is its own inverse, whatever `n` is.
 type Unstretched<A> =
     Stretch<Size<A>, One, CountIf<IsOneUnitStride<LeavesByStride<A>>>, PlaceValues<A>>;
+/// Whether there is just one leaf, and its stride is 1.
 type IsOneUnitStride<Leaves> = And<IsEmpty<Tail<Leaves>>, SameStep<StrideOf<Head<Leaves>>, One>>;
 
+/// `Then` if stepping through the leaf `E:D` changes the offset, else `Else`.
 pub type IfMoves<E, D, Then, Else> = If<Moves<E, Magnitude<D>>, Then, Else>;
 
 impl<Extent: Nat, Stride: Nat, Place: Nat, Places: Node> LeafScan

@@ -36,4 +36,5 @@ impl<Extent: Nat, Stride: Nat, AllStatic: Truth> LeafCheck
         StrideFollows<IfMoves<E, D, E, Extent>, IfMoves<E, D, Magnitude<D>, Stride>, AllStatic>;
 }
 
+/// Whether `A` has integer strides, and an element.
 pub type Invertible<A> = Both<IntegerStrides<A>, Need<Not<IsZero<Size<A>>>, rule::Empty>>;

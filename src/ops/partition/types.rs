@@ -27,7 +27,7 @@ use crate::{
     value::Leaves,
 };
 
-/// A guide, standing in for the argument that it came from.
+/// Wraps a guide so that it can be passed where a tiler or a coordinate is expected.
 #[derive(Clone, Copy)]
 pub struct Lowered<G>(pub G);
 
@@ -52,11 +52,14 @@ pub fn projected<P: Coord, X: Tiler>(argument: X) -> Projected<P, X> {
     Lowered(P::Guide::project(argument.guide()))
 }
 
+/// `A` as ((tile modes), (rest modes)).
 type Divided<A, T> = Derived<A, op::zipped_divide, T>;
+/// The modes that count tiles.
 type RestsOf<A, T> = Second<Divided<A, T>>;
 /// The modes that a coordinate addresses: all of them for an index, the first few for a tuple.
 type AddressedRests<Rests, G> =
     IfNode<<G as Guide>::IsTuple, Taken<Rests, <G as Guide>::Length>, Rests>;
+/// The modes past the end of a coordinate's tuple.
 type UnaddressedRests<Rests, G> =
     IfNode<<G as Guide>::IsTuple, Dropped<Rests, <G as Guide>::Length>, Nil>;
 
@@ -117,7 +120,9 @@ impl ModeOperation for SizeAsTile {
     }
 }
 
+/// The modes of the threads `L` that the projection `P` keeps.
 type ThreadModes<L, P> = <GuideOf<P> as Guide>::Projected<EachMode<TreesOf<GuideOf<L>>>>;
+/// The tiler that has their sizes.
 type ThreadTile<L, P> = Lowered<AsGuide<ByMode<ThreadModes<L, P>, SizeAsTile, Nil>>>;
 /// Whether `P` has one plain entry for each mode of the threads. Any other would put a wildcard in
 /// the tiler, and the tile that is left out could then be empty.
@@ -210,7 +215,9 @@ macro_rules! same_as {
     };
 }
 
+/// How many entries the tuple `X` has.
 type LengthOf<X> = <GuideOf<X> as Guide>::Length;
+/// Whether the projection `P` has an entry for each of those of `X`.
 type SameLength<P, X> =
     Need<Equal<LengthOf<P>, LengthOf<X>>, rule::RankMismatch, LengthOf<P>, LengthOf<X>>;
 
@@ -222,9 +229,11 @@ same_as!(op::local_tile_projected, [T: Tiler, C: Coord, P: Coord] (T, C, P)
     |(tiler, coordinate, _)| (projected::<P, T>(tiler), projected::<P, C>(coordinate))
 );
 
+/// The tree of a layout of threads.
 type ThreadsOf<L> = TreesOf<GuideOf<L>>;
 /// The index in its tile of each thread.
 type Seats<L> = Derived<ThreadsOf<L>, op::right_inverse, ()>;
+/// The first tile of `A`, which has one element for each thread.
 type SharedTile<A, L> = Head<Divided<A, ThreadTile<L, One>>>;
 
 /// Gives `(thread, that thread's elements)`.

@@ -31,8 +31,9 @@ use crate::{
 };
 use core::marker::PhantomData;
 
-/// Where `B` puts the copies of `A`. The complement's last mode has no end, so its extent is moot.
+/// Where `B` puts the copies of `A`. Composition extends the last mode, so any extent will do there.
 type Placed<A, B> = Composed<OpenComplement<A, One>, B>;
+/// Whether the block `A` has a complement, and that composes with `B`.
 type Placeable<A, B> =
     AllThree<ModesNest<A, True>, CountsUpFromZero<B>, Composable<OpenComplement<A, One>, B>>;
 
@@ -43,6 +44,7 @@ fn placed<A: Node, B: Node>(block: A, grid: B) -> Result<Placed<A, B>, Rule> {
     compose::<_, B, False>(places, grid)
 }
 
+/// Makes a mode (block, copies).
 pub enum Multiply {}
 
 impl ModeOperation for Multiply {
@@ -94,6 +96,7 @@ products! {
     op::flat_product: Unzipped;
 }
 
+/// `A`, with modes of size 1 added up to the rank of `B`.
 type PaddedFor<A, B> = Padded<A, Rank<B>>;
 /// Each mode of the block, paired with the same mode of its grid of copies.
 pub type Interleaved<A, B, Raked> =
@@ -108,6 +111,7 @@ fn interleaved<A: Node, B: Node, Raked: Truth>(
     copies.each_mode().apply::<PairUp<Raked>, _, False>(padded::<A, Rank<B>>(block))
 }
 
+/// Pairs each mode with the guide's tree there, which comes first if `Swapped`.
 pub struct PairUp<Swapped>(PhantomData<Swapped>);
 
 impl<Swapped: Truth> ModeOperation for PairUp<Swapped> {
@@ -178,7 +182,9 @@ impl ModeOperation for CountRepeats {
     }
 }
 
+/// How many copies of the block `A` fill each mode of the shape `S`.
 type RepeatCounts<A, S> = ByMode<EachMode<S>, CountRepeats, PaddedFor<A, S>>;
+/// The compact layout of those copies, in the given order.
 type GridOfCopies<A, S, Order> = Derived<RepeatCounts<A, ShapeTree<S>>, op::ordered, Order>;
 
 impl<S: Shape, Order: Shape> Operation<(S, Order)> for op::tile_to_shape_ordered {

@@ -37,10 +37,14 @@ use crate::{
 };
 use core::marker::PhantomData;
 
+/// Whether the stride `D` is 1.
 pub type IsUnit<D> = SameStep<D, One>;
+/// Whether some leaf that may have several elements has a static stride of 1.
 type HasStaticUnit<A> = Not<IsZero<Sum<A, StaticUnits>>>;
+/// The number that the shape `F` stands for.
 pub type Factor<F> = Size<ShapeTree<F>>;
 
+/// Counts those leaves.
 pub enum StaticUnits {}
 
 impl LeafTerm for StaticUnits {
@@ -50,10 +54,12 @@ impl LeafTerm for StaticUnits {
 /// Whether the stride `D` is taken to step over whole elements.
 type Trusted<D, HasUnit> = And<HasUnit, Not<IsStaticStep<D>>>;
 
+/// Counts each leaf in elements that are `F` times as wide.
 pub struct JoinElements<F: Nat, HasUnit>(Number<F>, PhantomData<HasUnit>);
 
 always_copy!(JoinElements<F: Nat, HasUnit>);
 
+/// The leaf `E:D` after an upcast by `F`.
 type WidenedLeaf<F, HasUnit, E, D> = Leaf<
     If<Trusted<D, HasUnit>, E, UpcastExtent<F, E, Magnitude<D>>>,
     SignedLike<AsStep<CeilDiv<Magnitude<D>, F>>, D>,
@@ -63,6 +69,7 @@ leaf_map!([F: Nat, HasUnit: Truth] JoinElements<F, HasUnit>, |Self(factor, _), l
     let wide = upcast_leaf(LeafValue::new(leaf.size(), leaf.stride()), factor.size());
     Leaf::new(If(Trusted::<D, HasUnit>::PROVEN, leaf.size(), wide.extent), wide.stride)
 });
+/// `A`, counted in elements that are `F` times as wide.
 pub type Upcast<A, F> = Mapped<A, JoinElements<F, HasStaticUnit<A>>>;
 
 #[inline(always)]
@@ -98,6 +105,7 @@ impl LeafTerm for Spares {
 /// Whether static strides prove that no leaf of `A` has stride 1.
 type LacksUnit<A> = Proven<IsZero<Sum<A, Units>>>;
 
+/// Whether a leaf with the stride `D` may take the parts of each element.
 type Candidate<D, HasUnit> = And<IsUnit<D>, Not<Trusted<D, HasUnit>>>;
 /// Whether the leaf `E:D` is the one that takes the parts of each element.
 type Chosen<HasUnit, NoUnit, E, D, Earlier, Later> = Or<
@@ -108,6 +116,7 @@ type Chosen<HasUnit, NoUnit, E, D, Earlier, Later> = Or<
     And<NoUnit, And<IsTrivial<E>, IsZero<Sum<Later, Spares>>>>,
 >;
 
+/// Counts the candidates that are longer than `Extent`, or as long if `WinsTies`.
 pub struct Rivals<HasUnit, Extent, WinsTies>(PhantomData<(HasUnit, Extent, WinsTies)>);
 
 impl<HasUnit: Truth, Extent: Nat, WinsTies: Truth> LeafTerm for Rivals<HasUnit, Extent, WinsTies> {
@@ -158,6 +167,7 @@ leaf_map!([HasUnit: Truth, NoUnit: Truth] OnlyCandidates<HasUnit, NoUnit>, |_, l
     if is_ruled_out { Leaf::new(2, 0) } else { Leaf::new(leaf.size(), leaf.stride()) }
 });
 
+/// `A`, counted in elements that are `F` times as narrow.
 pub type Downcast<A, F> = MappedInContext<A, SplitElements<F, HasStaticUnit<A>, LacksUnit<A>>>;
 
 /// The result, and whether it widened the leaf that the rule on values picks.
@@ -206,7 +216,9 @@ impl<F: Shape> Operation<F> for op::downcast {
     }
 }
 
+/// The swizzle `Z`, for elements that are `F` times as wide.
 pub type Coarser<Z, F> = <Z as SwizzleState>::Rebased<Twos<F>, Zero>;
+/// The swizzle `Z`, for elements that are `F` times as narrow.
 pub type Finer<Z, F> = <Z as SwizzleState>::Rebased<Zero, Twos<F>>;
 
 impl<F: Shape> Request<F> for op::upcast {

@@ -40,7 +40,7 @@ pub fn upcast_leaf(mode: LeafValue, factor: usize) -> LeafValue {
 }
 
 /// The number of the leaf that a downcast widens: of those with stride 1, the last of the longest.
-/// Failing that it is the last of extent 0 or 1, whose stride is moot. Its stride becomes 1, and all
+/// Failing that it is the last of extent 0 or 1, whose stride is never used. Its stride becomes 1, and all
 /// others are multiplied by the factor.
 #[inline(always)]
 pub fn unit_leaf(leaves: &(impl Leaves + ?Sized)) -> Result<usize, Rule> {

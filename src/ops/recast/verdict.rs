@@ -21,6 +21,7 @@ use core::marker::PhantomData;
 /// The rules of each leaf. Those before it reach `Reached` inside one element.
 pub struct Widens<F, Reached>(PhantomData<(F, Reached)>);
 
+/// `Reached`, plus how far the static leaf `E:D` reaches inside one element.
 type ReachedAfter<F, Reached, E, D> =
     Add<Reached, Least<If<StepsWithin<F, Forward<D>>, ReachBelow<F, E, Forward<D>>, Zero>>>;
 
@@ -45,9 +46,12 @@ impl<F: Nat, Reached: Nat> LeafCheck for Widens<F, Reached> {
     type Next<E: Nat, D: Step> = Widens<F, ReachedAfter<F, Reached, E, D>>;
 }
 
+/// Whether `A` has integer strides, and the factor is not 0.
 type Recastable<A, F> = Both<IntegerStrides<A>, Need<Not<IsZero<F>>, rule::ZeroDivisor>>;
+/// Whether each leaf steps within a wider element or by whole ones, with no carry.
 pub type Upcastable<A, F> = Both<Recastable<A, F>, Checked<Flat<A>, Widens<F, Zero>>>;
 
+/// Whether some leaf can take the parts of each element.
 pub type Downcastable<A, F> = Both<
     Recastable<A, F>,
     Need<Not<IsZero<Add<Sum<A, Units>, Sum<A, Spares>>>>, rule::NoUnitStride>,

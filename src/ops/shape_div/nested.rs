@@ -18,6 +18,7 @@ pub fn refines(coarse: Branch<'_, LeafValue>, fine: Branch<'_, LeafValue>) -> bo
         && coarse.modes().zip(fine.modes()).all(|(coarse, fine)| refines(coarse, fine))
 }
 
+/// What becomes of a quotient that is not whole.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Rounding {
     Refused,

@@ -40,6 +40,7 @@ impl<Divisor: Nat> LeafCheck for DivideOut<Divisor> {
     type Next<E: Nat, D: Step> = DivideOut<CeilDiv<Divisor, E>>;
 }
 
+/// Divides a mode by the size of the guide's tree. Unless `Exact`, it rounds up.
 pub struct DivideShape<Exact>(PhantomData<Exact>);
 
 impl<Exact: Truth> ModeOperation for DivideShape<Exact> {

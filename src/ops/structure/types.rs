@@ -80,6 +80,7 @@ macro_rules! selections {
 
 selections!(op::select, op::mode_at);
 
+/// Checks that no path of a selection meets a later one.
 pub enum PickedOnce {}
 
 impl LeafCheck for PickedOnce {
@@ -88,14 +89,18 @@ impl LeafCheck for PickedOnce {
     type Next<E: Nat, D: Step> = Self;
 }
 
+/// Counts the paths that lead to `Other`, through it, or to a mode around it.
 pub struct Meets<Other>(PhantomData<Other>);
 
 impl<Other: Step> LeafTerm for Meets<Other> {
     type Term<E: Nat, D: Step> = CountIf<Or<D::Encloses<Other>, Other::Encloses<D>>>;
 }
 
+/// Whether `A` has a mode `I`.
 type HasMode<A, I> = Need<Less<I, Rank<A>>, rule::NoSuchMode, I, Rank<A>>;
+/// Whether `A` has the modes `I..J`, and there is one at least.
 type HasRange<A, I, J> = Need<And<Less<I, J>, Not<Less<Rank<A>, J>>>, rule::ModeRange, I, J>;
+/// The modes `I..J` of `A`.
 type Range<A, I, J> = Dropped<Taken<A, J>, I>;
 
 /// An operation that only moves modes about. Only one that adds a mode may grow.

@@ -28,6 +28,7 @@ pub fn each_axis<V: AxisVisitor, A: Node, B: Node>(left: A, right: B) -> Result<
     result
 }
 
+/// The loop of [`each_axis`]. It keeps the first refusal in `outcome`.
 pub struct EachAxis<'a, V, A, B> {
     left: A,
     right: B,
@@ -56,6 +57,7 @@ pub trait AxisCheck {
 /// Integer strides share one axis, so one leaf stands for them all.
 pub type OnEachAxis<F, A, B> = Checked<IfNode<IsScalar<B>, Unit, Flat<B>>, AxisOfLeaf<F, A, B>>;
 
+/// Runs the check `F` for the axis of each leaf.
 pub struct AxisOfLeaf<F, A, B>(PhantomData<(F, A, B)>);
 
 impl<F: AxisCheck, A: Node, B: Node> LeafCheck for AxisOfLeaf<F, A, B> {
@@ -67,6 +69,7 @@ impl<F: AxisCheck, A: Node, B: Node> LeafCheck for AxisOfLeaf<F, A, B> {
 /// Keeps the leaves that lie along the same axis as `Unit`, but for those of stride 0.
 pub struct OnAxis<Unit>(PhantomData<Unit>);
 
+/// Whether the stride `D` moves along the same axis as `Unit`.
 type LiesOn<D, Unit> = And<SameAxis<D, Unit>, Not<IsStaticZero<D>>>;
 
 impl<Unit: Step> LeafFold for OnAxis<Unit> {

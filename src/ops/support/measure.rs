@@ -19,12 +19,14 @@ pub type ForwardReach<A> = Sum<A, ForwardTerm>;
 /// Greatest minus least offset plus one, or 0 for an empty layout.
 pub type Cosize<A> = If<IsZero<Size<A>>, Zero, Add<One, Sum<A, ReachTerm>>>;
 
+/// How far a leaf reaches above 0.
 pub enum ForwardTerm {}
 
 impl LeafTerm for ForwardTerm {
     type Term<E: Nat, D: Step> = Reach<E, Forward<D>>;
 }
 
+/// How far a leaf reaches, either way.
 pub enum ReachTerm {}
 
 impl LeafTerm for ReachTerm {
@@ -44,6 +46,7 @@ pub fn forward_reach(leaves: impl Leaves) -> usize {
 /// The leaves whose extent and stride are both static, as a flat tuple.
 pub type StaticLeaves<A> = Folded<A, KeepStatic>;
 
+/// Leaves out each leaf that has a run-time number.
 pub enum KeepStatic {}
 
 impl LeafFold for KeepStatic {

@@ -26,11 +26,14 @@ pub fn check_not_negative(leaves: &(impl Leaves + ?Sized)) -> Result<(), Rule> {
     )
 }
 
+/// Fails if a stride of `A` has a basis.
 pub type IntegerStrides<A> = Need<IsScalar<A>, rule::BasisStride>;
+/// Fails if a leaf of `A` steps backward.
 pub type NoNegativeStride<A> = Checked<Flat<A>, CountsUp>;
 /// Offsets are integers, and none is below 0.
 pub type CountsUpFromZero<A> = Both<IntegerStrides<A>, NoNegativeStride<A>>;
 
+/// Checks that a leaf does not step backward.
 pub enum CountsUp {}
 
 impl LeafCheck for CountsUp {

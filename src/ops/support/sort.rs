@@ -13,6 +13,7 @@ pub fn sorted<A: Node>(layout: A) -> Sorted<A> {
     folded::<Insert, A>(layout)
 }
 
+/// Puts a leaf in its place among the sorted ones that follow it.
 pub enum Insert {}
 
 impl LeafFold for Insert {

@@ -14,9 +14,13 @@ use typenum::{B0, B1, NInt, U0, U1, U2, U10, UInt};
 
 /// A binary digit, with the steps of arithmetic that depend on one.
 pub trait Bit: Truth {
+    /// `Self & R`.
     type Both<R: Bit>: Bit;
+    /// `Self | R`.
     type Either<R: Bit>: Bit;
+    /// `!Self`.
     type Flipped: Bit;
+    /// `Then` if set, else `Else`.
     type Pick<Then, Else>;
     /// `2 * N + Self`.
     type AppendTo<N: Binary>: Binary;
@@ -67,32 +71,45 @@ pub trait Binary: typenum::Unsigned + RepeatsMode {
     /// The value; `usize::MAX` if it is larger.
     const SATURATED: usize;
 
+    /// `Self == 0`.
     type IsNought: Bit;
+    /// The lowest bit.
     type IsOdd: Bit;
+    /// The lowest bit, flipped.
     type IsEven: Bit;
+    /// `Self / 2`.
     type Half: Binary;
+    /// `2 * Self`.
     type Double: Binary;
+    /// `Self + 1`.
     type Next: Binary;
     /// One less, but no less than zero.
     type Previous: Binary;
+    /// `-Self`, as a stride.
     type Negative: Step;
 
+    /// `Self + R`.
     type Plus<R: Binary>: Binary;
     /// Needs `R <= Self`.
     type Minus<R: Binary>: Binary;
+    /// `Self * R`.
     type Product<R: Binary>: Binary;
+    /// `Self == R`.
     type Is<R: Binary>: Bit;
     /// `Self < R`, or `Self <= R` if `OrEqual`.
     type Below<R: Binary, OrEqual: Bit>: Bit;
 
     /// `N / Self`. The divisor's trailing zeros are stripped first, which settles powers of two.
     type QuotientOf<N: Binary>: Binary;
+    /// Whether `N` is a multiple of `Self`.
     type IsFactorOf<N: Binary>: Bit;
     /// `N / (2 * Self + 1)`.
     type OddQuotientOf<N: Binary>: Binary;
+    /// Whether `N` is a multiple of `2 * Self + 1`.
     type IsOddFactorOf<N: Binary>: Bit;
     /// `Self / D` by long division.
     type LongQuotient<D: Binary>: Binary;
+    /// `Self % D` by long division.
     type LongRemainder<D: Binary>: Binary;
 
     /// `N * 2^Self`.
@@ -155,10 +172,12 @@ macro_rules! positive {
     };
 }
 
+/// `N % D`, with no long division if `N < D`.
 type Remainder<N, D> = <<N as Binary>::Below<D, False> as Bit>::KeepOrRemainder<N, D>;
 /// The partial remainder of a long division, once the lowest bit of `N` is brought down.
 type BroughtDown<N, D> =
     <<N as Binary>::IsOdd as Bit>::AppendTo<<Half<N> as Binary>::LongRemainder<D>>;
+/// Whether that partial remainder is below `D`, so that the quotient's bit is 0.
 type FallsShort<N, D> = <BroughtDown<N, D> as Binary>::Below<D, False>;
 
 /// Any number but zero. The compiler carries each bound of an impl through every step that uses it,
@@ -212,8 +231,11 @@ impl<U: Binary> Binary for UInt<U, B1> {
 #[repr(C)]
 pub struct OddArray<Half, T>(GenericArray<Half, U2>, T);
 
+/// `N / 2`.
 type Half<N> = <N as Binary>::Half;
+/// `Then` if `N` is odd, else `Else`.
 type IfOdd<N, Then, Else> = <<N as Binary>::IsOdd as Bit>::Pick<Then, Else>;
+/// The digit `EVEN` or `ODD`, as `N` is.
 type OneOfTwo<N, const EVEN: u16, const ODD: u16, Higher> =
     IfOdd<N, Digit<ODD, Higher>, Digit<EVEN, Higher>>;
 /// The digit `N`, which is below ten, put before the `Higher` digits.

@@ -1,7 +1,7 @@
 //! The per-leaf arithmetic of the algebra, written once for types and for values.
 //!
 //! Each formula becomes a type alias and a `const fn` of the same name. Typed layouts use both, and
-//! run-time-rank layouts use the function, so the two cannot drift apart.
+//! run-time-rank layouts use the function, so their arithmetic agrees.
 
 use super::{
     nat::{Divides, IsOne, IsZero, Less, Mul, One, Sub},
@@ -30,6 +30,7 @@ macro_rules! formulas {
 
 pub(crate) use {as_type, formulas};
 
+/// The greater of two numbers.
 pub type Max<A, B> = If<Less<A, B>, B, A>;
 
 formulas! {

@@ -25,20 +25,32 @@ pub trait Nat: Copy + Default + 'static {
 
     /// What a leaf stores: nothing, or the value.
     type Stored: Inert;
+    /// Whether the number is known at compile time.
     type IsStatic: Truth;
+    /// `Self == 0`.
     type IsZero: Truth;
+    /// `Self == 1`.
     type IsOne: Truth;
     /// The static value, or zero: a lower bound.
     type Least: Binary;
+    /// `Self`, as a stride.
     type AsStep: Step;
+    /// `-Self`, as a stride.
     type AsNegativeStep: Step;
+    /// The decimal digits, for an error to print.
     type Decimal;
 
+    /// `F(Self, R)`. It asks `R`, by one of the next two, so that the case of both is known.
     type Compute<F: Arithmetic, R: Nat>: Nat;
+    /// `F(L, Self)`.
     type ComputeWithStaticLeft<F: Arithmetic, L: Binary>: Nat;
+    /// `F(a run-time number, Self)`.
     type ComputeWithDynamicLeft<F: Arithmetic>: Nat;
+    /// Like `Compute`, for a relation.
     type Compare<F: Comparison, R: Nat>: Truth;
+    /// Whether `F(L, Self)` holds.
     type CompareWithStaticLeft<F: Comparison, L: Binary>: Truth;
+    /// Whether `F(a run-time number, Self)` holds.
     type CompareWithDynamicLeft<F: Comparison>: Truth;
 
     fn store(value: usize) -> Self::Stored;
@@ -107,15 +119,21 @@ impl Nat for usize {
 
 /// A function of two numbers, given for each case in which one is static.
 pub trait Arithmetic {
+    /// The result for two static operands.
     type BothStatic<A: Binary, B: Binary>: Nat;
+    /// The result if only the left one is static.
     type LeftStatic<A: Binary>: Nat;
+    /// The result if only the right one is static.
     type RightStatic<B: Binary>: Nat;
 }
 
 /// A relation between two numbers, given for each case in which one is static.
 pub trait Comparison {
+    /// The result for two static operands.
     type BothStatic<A: Binary, B: Binary>: Truth;
+    /// The result if only the left one is static.
     type LeftStatic<A: Binary>: Truth;
+    /// The result if only the right one is static.
     type RightStatic<B: Binary>: Truth;
 }
 
@@ -168,12 +186,17 @@ operations!(Comparison Compare -> bool {
         right <IsZero<B> as Truth>::AtLeastUnknown;
 });
 
+/// `N == 0`.
 pub type IsZero<N> = <N as Nat>::IsZero;
+/// `N == 1`.
 pub type IsOne<N> = <N as Nat>::IsOne;
+/// `N` if it is static, else 0.
 pub type Least<N> = <N as Nat>::Least;
 /// The number `N` as a stride.
 pub type AsStep<N> = <N as Nat>::AsStep;
+/// The static number 0.
 pub type Zero = U0;
+/// The static number 1.
 pub type One = U1;
 
 pub const Zero: usize = 0;

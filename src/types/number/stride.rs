@@ -21,13 +21,18 @@ pub trait Step: NamesMode + 'static {
 
     /// What a leaf stores: nothing, or the value.
     type Held: Inert;
+    /// The absolute value, without the basis.
     type Magnitude: Nat;
+    /// `Self < 0`.
     type IsNegative: Truth;
+    /// `-Self`.
     type Negated: Step;
+    /// `Self * N`.
     type Times<N: Nat>: Step;
     /// `Self@I`. Zero is zero along every axis.
     type Along<I: Binary>: Step;
 
+    /// Whether it is a plain integer, with no basis.
     type IsScalar: Truth;
     /// The stride 1 along the same axis.
     type Direction: Step;
@@ -159,11 +164,15 @@ pub const fn saturating_signed(value: usize) -> isize {
     if value > isize::MAX as usize { isize::MAX } else { value as isize }
 }
 
+/// The absolute value of the stride `D`.
 pub type Magnitude<D> = <D as Step>::Magnitude;
+/// `D < 0`.
 pub type IsNegative<D> = <D as Step>::IsNegative;
+/// `D * N`.
 pub type Times<D, N> = <D as Step>::Times<N>;
 /// The stride `D@I`.
 pub type Along<D, I> = <D as Step>::Along<I>;
+/// The stride 1 along the axis of `D`.
 pub type Direction<D> = <D as Step>::Direction;
 /// `D`, negated if `Sign` is a static negative stride.
 pub type SignedLike<D, Sign> = IfStep<IsNegative<Sign>, <D as Step>::Negated, D>;
@@ -171,12 +180,16 @@ pub type SignedLike<D, Sign> = IfStep<IsNegative<Sign>, <D as Step>::Negated, D>
 pub type Forward<D> = If<IsNegative<D>, U0, Magnitude<D>>;
 /// Minus the stride if it is negative, else zero.
 pub type Backward<D> = If<IsNegative<D>, Magnitude<D>, U0>;
+/// Whether two strides have the same basis.
 pub type SameAxis<D, E> = And<<D as Step>::Encloses<E>, <E as Step>::Encloses<D>>;
+/// Whether two strides are equal.
 pub type SameStep<D, E> = And<
     And<Equal<Magnitude<D>, Magnitude<E>>, Or<IsZero<Magnitude<D>>, SameAxis<D, E>>>,
     Or<And<IsNegative<D>, IsNegative<E>>, Not<Or<IsNegative<D>, IsNegative<E>>>>,
 >;
+/// Whether the stride `D` is known at compile time.
 pub type IsStaticStep<D> = <Magnitude<D> as Nat>::IsStatic;
+/// Whether it is known to be 0.
 pub type IsStaticZero<D> = Proven<IsZero<Magnitude<D>>>;
 
 #[inline(always)]

@@ -16,8 +16,11 @@ pub enum Unknown {}
 pub trait Truth: ChoosesVerdict + ChoosesTree + Lazy + Runner + Send + Sync + 'static {
     const PROVEN: bool;
 
+    /// `!Self`. What is unknown stays so.
     type Not: Truth;
+    /// `Self && R`: false if either is, whatever the other.
     type And<R: Truth>: Truth;
+    /// `Self || R`: true if either is, whatever the other.
     type Or<R: Truth>: Truth;
     /// `True` if proven, else `False`.
     type Proven: Truth;
@@ -96,13 +99,21 @@ impl Truth for Unknown {
     type IfNat<Then: Nat, Else: Nat> = If<Proven<Equal<Then, Else>>, Then, usize>;
 }
 
+/// `!A`.
 pub type Not<A> = <A as Truth>::Not;
+/// `A && B`.
 pub type And<A, B> = <A as Truth>::And<B>;
+/// `A || B`.
 pub type Or<A, B> = <A as Truth>::Or<B>;
+/// `True` if `A` is, and `False` if it is false or unknown.
 pub type Proven<A> = <A as Truth>::Proven;
+/// `False`, but unevaluated while `A` is generic.
 pub type Never<A> = <A as Truth>::Never;
+/// `A && B`, but unevaluated while either is generic.
 pub type StrictAnd<A, B> = <A as Truth>::StrictAnd<B>;
+/// The number `Then` or `Else`. If `C` is unknown it is a run-time number, unless they agree.
 pub type If<C, Then, Else> = <C as Truth>::IfNat<Then, Else>;
+/// The stride `Then` if `C` is proven, else `Else`.
 pub type IfStep<C, Then, Else> = <C as Truth>::IfStep<Then, Else>;
 /// 1 if the condition is proven, else 0. A sum of these is a static count.
 pub type CountIf<C> = If<Proven<C>, One, Zero>;

@@ -20,6 +20,7 @@ pub trait Sealed: Copy {}
     note = "a tuple holds up to 12 modes: nest wider ones, or use `DynLayout`"
 )]
 pub trait Shape: Coord {
+    /// The extents, as a tree whose strides are 0.
     #[doc(hidden)]
     type ShapeTree: Node;
 
@@ -37,6 +38,7 @@ pub trait Shape: Coord {
     note = "a tuple holds up to 12 modes: nest wider ones, or use `DynLayout`"
 )]
 pub trait Strides: Sealed {
+    /// The strides, as a tree whose extents are 1.
     #[doc(hidden)]
     type StrideTree: Node;
 
@@ -54,6 +56,7 @@ pub trait Strides: Sealed {
     label = "a tiler is a layout, an extent, `..`, or a tuple of up to 12 tilers"
 )]
 pub trait Tiler: Sealed {
+    /// The argument, as a walk down the layout that it meets.
     #[doc(hidden)]
     type Guide: Guide;
 
@@ -82,10 +85,13 @@ pub trait Point: Shape + Debug + Default + Eq + Hash + Send + Sync + 'static {
     label = "write `modes!(1, 0)`"
 )]
 pub trait Selection: Sealed {
+    /// One leaf for each path, with that path as its axis, before the tuple `Rest`.
     #[doc(hidden)]
     type Paths<Rest: Node>: Node;
+    /// The picked modes of `A`.
     #[doc(hidden)]
     type Selected<A: Node>: Node;
+    /// Whether `A` has them all.
     #[doc(hidden)]
     type Verdict<A: Node>: Verdict;
 
@@ -272,5 +278,7 @@ impl Tiler for RangeFull {
 
 impl Coord for RangeFull {}
 
+/// The tree of the shape `S`.
 pub type ShapeTree<S> = <S as Shape>::ShapeTree;
+/// The guide of the tiler or coordinate `T`.
 pub type GuideOf<T> = <T as Tiler>::Guide;

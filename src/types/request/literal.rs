@@ -10,7 +10,9 @@ pub struct TenBits<const LOW: usize, High>(High);
 /// A magnitude, negated if `NEGATIVE`.
 pub struct Signed<const NEGATIVE: bool, Bits>(Bits);
 
+/// A list of groups of ten bits.
 pub trait Magnitudes {
+    /// The number that they make.
     type Value: Binary;
 }
 

@@ -28,7 +28,9 @@ pub trait Operation<X>: Named {
     /// While this cannot be evaluated, as in generic code, the result stays one opaque type. That
     /// keeps a chain of operations from growing exponentially.
     type Shortcut<A: Node>: Truth;
+    /// The result for the tree `A`.
     type Output<A: Node>: Node;
+    /// What static leaves say of it.
     type Verdict<A: Node, Confined: Truth>: Verdict;
 
     /// Computes the result's run-time leaves, moves `origin` to its first element, and makes the
@@ -42,7 +44,9 @@ pub trait Operation<X>: Named {
 
 /// Runs an operation, or skips it if `Self` is `True`.
 pub trait Runner {
+    /// The result for the tree `A`.
     type Output<O: Operation<X>, X, A: Node>: Node;
+    /// What static leaves say of it.
     type Verdict<O: Operation<X>, X, A: Node, Confined: Truth>: Verdict;
 
     fn run<O: Operation<X>, X, A: Node, Confined: Truth>(
@@ -93,7 +97,9 @@ runs_operation!(False Unknown);
 
 /// Applies an operation through the tree, so that on an opaque tree it names that tree only once.
 pub trait Deferred: Sized {
+    /// The result of `O` for this tree.
     type Derived<O: Operation<X>, X>: Node;
+    /// What static leaves say of that.
     type Judged<O: Operation<X>, X, Confined: Truth>: Verdict;
 
     fn compute<O: Operation<X>, X, Confined: Truth>(
@@ -149,6 +155,7 @@ deferred! {
 
 /// The result of an operation. It is a wrong layout unless the verdict passes, so it is never public.
 pub type Derived<A, O, X> = <A as Deferred>::Derived<O, X>;
+/// What static leaves say of the operation `O` on the tree `A`.
 pub type Judged<A, O, X, Confined = False> = <A as Deferred>::Judged<O, X, Confined>;
 
 /// Runs one operation as a step of another that does not follow the origin.

@@ -22,23 +22,32 @@ impl<A: Node> Tree for A {}
 
 /// What operations apply to: a layout, a shape or a tensor.
 pub trait Subject {
+    /// The tree of extents and strides.
     type Tree: Node;
+    /// The swizzle over it, if any.
     type Swizzle: SwizzleState;
     /// Whether results must stay among this one's elements.
     type Confined: Truth;
+    /// The same kind of thing, with another tree and swizzle.
     type With<B: Node, Z: SwizzleState>;
 }
 
 /// A member of [`op`](crate::op) with an argument of type `X`.
 pub trait Request<X>: Named {
+    /// What static leaves say of the request.
     type Verdict<A: Node, Z: SwizzleState, Confined: Truth>: Verdict;
+    /// The tree of extents and strides.
     type Tree<A: Node>: Node;
+    /// The swizzle over it, if any.
     type Swizzle<Z: SwizzleState>: SwizzleState;
 }
 
+/// The tree of a layout, a shape or a tensor.
 pub type TreeOf<L> = <L as Subject>::Tree;
+/// What static leaves say of the operation `O` on `L`, with the argument `X`.
 pub type VerdictOn<O, L, X> =
     <O as Request<X>>::Verdict<TreeOf<L>, <L as Subject>::Swizzle, <L as Subject>::Confined>;
+/// The tree of its result.
 pub type ResultTree<O, L, X> = <O as Request<X>>::Tree<TreeOf<L>>;
 /// The result without its gate. It is wrong unless the verdict passes.
 pub type Unchecked<O, L, X> =
@@ -67,7 +76,9 @@ pub type Check<O, L, X = ()> = <VerdictOn<O, L, X> as Verdict>::Report<O>;
 /// It exists only if [`Check<O, L, X>`](Check) holds, so it never names a wrong layout.
 pub type Output<O, L, X = ()> = <Check<O, L, X> as Gate<Unchecked<O, L, X>>>::Through;
 
+/// Lets a type through only if `Self` holds.
 pub trait Gate<T> {
+    /// `T`.
     type Through;
 }
 

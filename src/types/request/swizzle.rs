@@ -56,6 +56,7 @@ impl<const B: usize, const M: usize, const S: isize> fmt::Debug for Swizzle<B, M
     label = "write `Swizzle::<B, M, S>`, spanning at most 62 bits"
 )]
 pub trait AnySwizzle: Sealed + Default {
+    /// The `Z` of a layout that has this swizzle.
     #[doc(hidden)]
     type Lowered: Swizzling;
 }
@@ -72,9 +73,12 @@ where
     type Lowered = Xor<Lifted<B>, Lifted<M>, <Shift<S> as StaticShift>::Type, Zero>;
 }
 
+/// A swizzle's signed shift, as a const generic.
 pub struct Shift<const PLACES: isize>;
 
+/// Gives it a type. `build.rs` writes the impls.
 pub trait StaticShift {
+    /// The shift as a static stride.
     type Type: Step;
 }
 

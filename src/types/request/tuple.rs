@@ -85,6 +85,7 @@ macro_rules! tuple_arguments {
 
 /// Builds a tuple of plain coordinates one element at a time.
 pub trait TupleBuilder: Point {
+    /// This tuple, with `Last` added at its end.
     type With<Last: Point>: TupleBuilder;
 
     fn with<Last: Point>(self, last: Last) -> Self::With<Last>;

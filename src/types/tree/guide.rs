@@ -33,9 +33,13 @@ pub trait ModeOperation {
     type KeepsRest: Truth;
     /// The verdict on a tuple of `N` guides meeting `A`.
     type Fits<A: Node, N: Binary>: Verdict;
+    /// What the mode `A` becomes where the guide has the tree `T`.
     type Out<A: Node, T: Node>: Node;
+    /// What static leaves say of that.
     type Verdict<A: Node, T: Node>: Verdict;
+    /// What the mode `A` becomes under a wildcard.
     type Kept<A: Node>: Node;
+    /// What static leaves say of that.
     type KeptVerdict<A: Node>: Verdict;
 
     fn apply<A: Node, T: Node, Confined: Truth>(mode: A, tree: T) -> Result<Self::Out<A, T>, Rule>;
@@ -64,22 +68,31 @@ pub type CoordinateFits<A, N> = Both<
     Need<Equal<N, Rank<A>>, rule::CoordinateRank, N, Rank<A>>,
 >;
 
+/// A [`Whole`] tree, the wildcard [`Keep`], or a tuple of guides.
 pub trait Guide: Copy + Send + Sync + 'static {
     /// Whether every tree in the guide is known at compile time to repeat no offset.
     const IS_INJECTIVE: bool;
 
+    /// Whether all its trees are static.
     type IsStatic: Truth;
+    /// Whether it applies mode by mode.
     type IsTuple: Truth;
+    /// Whether it is the wildcard.
     type IsKeep: Truth;
+    /// Whether it holds a wildcard, at any depth.
     type HasKeep: Truth;
+    /// How many entries a tuple has; 0 for any other guide.
     type Length: Binary;
     /// The guide for the first mode. An integer or wildcard stands for many, so it gives `Keep`.
     type First: Guide;
+    /// The guides for the other modes.
     type Others: Guide;
     /// The guide's trees, nested as it is; a wildcard gives an empty tuple.
     type Trees: Node;
 
+    /// `A`, with `F` applied at each end of the guide.
     type Applied<F: ModeOperation, A: Node>: Node;
+    /// The first refusal of `F` there.
     type Judged<F: ModeOperation, A: Node>: Verdict;
     /// `Judged` for the rest of a tuple, whose length has been checked.
     type JudgedEach<F: ModeOperation, A: Node>: Verdict;
@@ -111,6 +124,7 @@ pub trait Guide: Copy + Send + Sync + 'static {
     ) -> Result<(), Rule>;
 }
 
+/// A check on values of a mode and the tile that meets it.
 pub trait TileVisitor {
     fn visit<A: Node, T: Node>(mode: A, tile: T, index: Option<usize>) -> Result<(), Rule>;
 }
@@ -370,6 +384,9 @@ impl<H: Guide, T: Guide> Guide for GuideCons<H, T> {
     }
 }
 
+/// `A`, with `F` applied at each end of the guide `G`.
 pub type ByMode<G, F, A> = <G as Guide>::Applied<F, A>;
+/// The first refusal of `F` at those ends.
 pub type JudgedByMode<G, F, A> = <G as Guide>::Judged<F, A>;
+/// The trees of the guide `G`, nested as it is.
 pub type TreesOf<G> = <G as Guide>::Trees;

@@ -34,6 +34,7 @@ impl Cursor for () {
     fn advance<D: Step>(&mut self, _: usize, _: isize) {}
 }
 
+/// How a tree turns indices into moves of a cursor.
 pub trait Indexable {
     /// Moves `cursor` by the digits of `index` and returns what is left of it. If `absorbs`, the
     /// last leaf takes it all. An extent of 0 counts as 1.

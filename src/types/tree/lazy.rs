@@ -8,17 +8,21 @@ use crate::types::{
 
 /// A type that stands for the steps that give a tree.
 pub trait Recipe {
+    /// The result of the steps.
     type Tree: Node;
 }
 
 /// A type that stands for the steps that give a verdict.
 pub trait Valid {
+    /// The result of the steps.
     type Verdict: Verdict;
 }
 
 /// Every truth value takes the steps; one that generic code cannot evaluate holds them back.
 pub trait Lazy {
+    /// The tree of `R`.
     type Made<R: Recipe>: Node;
+    /// The verdict of `V`.
     type Assessed<V: Valid>: Verdict;
 }
 
@@ -33,5 +37,7 @@ macro_rules! takes_the_steps {
 
 takes_the_steps!(True False Unknown);
 
+/// The tree of the recipe `R`, unevaluated for as long as `Known` is.
 pub type Made<Known, R> = <Known as Lazy>::Made<R>;
+/// The verdict of `V`, unevaluated for as long as `Known` is.
 pub type Assessed<Known, V> = <Known as Lazy>::Assessed<V>;

@@ -6,10 +6,13 @@ use super::{
 };
 use crate::types::number::{Binary, IsOne, IsZero, Least, Nat, One, Step, Sub, Zero};
 
+/// What a tree does as a list of modes.
 pub trait List {
+    /// The number of modes.
     type Rank: Binary;
     /// The first mode; `_1:_0` if there is none.
     type Head: Node;
+    /// The tuple of all modes but the first.
     type Tail: Node;
     /// These modes, then those of the tuple `Rest`.
     type Before<Rest: Node>: Node;
@@ -144,15 +147,25 @@ impl<E: Nat, D: Step> List for Leaf<E, D> {
     }
 }
 
+/// The number of modes of `A`.
 pub type Rank<A> = <A as List>::Rank;
+/// Its first mode.
 pub type Head<A> = <A as List>::Head;
+/// The tuple of its other modes.
 pub type Tail<A> = <A as List>::Tail;
+/// The modes of `A`, then those of the tuple `Rest`.
 pub type Before<A, Rest> = <A as List>::Before<Rest>;
+/// The first `N` modes.
 pub type Taken<A, N> = <A as List>::Taken<N>;
+/// All but the first `N` modes.
 pub type Dropped<A, N> = <A as List>::Dropped<N>;
+/// Mode 1.
 pub type Second<A> = Head<Tail<A>>;
+/// Whether `A` is the empty tuple.
 pub type IsEmpty<A> = IsZero<Rank<A>>;
+/// Mode `I`; `_1:_0` if there is none.
 pub type ModeAt<A, I> = Head<Dropped<A, I>>;
+/// `A`, with `With` as its mode `I`.
 pub type Replaced<A, I, With> = Before<Taken<A, I>, Cons<With, Tail<Dropped<A, I>>>>;
 /// A tuple of one mode becomes that mode, and an empty one `_1:_0`.
 pub type Unwrapped<A> = IfNode<IsEmpty<Tail<A>>, Head<A>, A>;

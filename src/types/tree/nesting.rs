@@ -10,6 +10,7 @@ use super::{
 use crate::types::number::{Along, Binary, Nat, One, Step, Zero};
 use core::marker::PhantomData;
 
+/// What a tree does by following its brackets.
 pub trait Nesting {
     /// A guide that takes each top-level mode, whole, to the same mode of another tree.
     type EachMode: Guide;
@@ -102,6 +103,9 @@ leaf_map!([I: Binary] IntoMode<I>, |_, leaf| -> Leaf<E, Along<D, I>> {
     Leaf::new(leaf.size(), leaf.stride())
 });
 
+/// The guide that takes each mode of `A`, whole, to the same mode of another tree.
 pub type EachMode<A> = <A as Nesting>::EachMode;
+/// `A` as a guide that descends only where `Other` has tuples too.
 pub type GuideWithin<A, Other> = <A as Nesting>::GuideWithin<Other>;
+/// The layout of the shape of `A` that sends each coordinate to itself.
 pub type Identity<A> = <A as Nesting>::Identity<Zero>;

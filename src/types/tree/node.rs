@@ -38,7 +38,9 @@ pub struct Cons<H, T>(pub H, pub T);
 pub type Unit = Leaf<One, Zero>;
 /// A leaf used for its extent alone.
 pub type Number<N> = Leaf<N, Zero>;
+/// A tuple of one mode.
 pub type Single<A> = Cons<A, Nil>;
+/// A tuple of two modes.
 pub type Pair<A, B> = Cons<A, Single<B>>;
 
 #[inline(always)]
@@ -72,11 +74,13 @@ pub trait Node:
     const OUTLINE: &'static Outline;
     const LEAF_COUNT: usize;
 
+    /// Whether it is one leaf, and not a tuple.
     type IsLeaf: Truth;
     /// Stays unevaluated while any leaf is generic, which keeps generic results small.
     type IsStatic: Truth;
     /// Whether no stride has a basis.
     type IsScalar: Truth;
+    /// The product of the extents.
     type Size: Nat;
     /// A leaf's stride; zero for a tuple.
     type Stride: Step;
@@ -247,9 +251,15 @@ pub fn leaf_at(tree: &impl Leaves, index: usize) -> LeafValue {
     found
 }
 
+/// The product of the extents of `A`.
 pub type Size<A> = <A as Node>::Size;
+/// The stride of the leaf `A`.
 pub type StrideOf<A> = <A as Node>::Stride;
+/// Whether `A` is one leaf, and not a tuple.
 pub type IsLeaf<A> = <A as Node>::IsLeaf;
+/// Whether every number of `A` is known at compile time.
 pub type IsStatic<A> = <A as Node>::IsStatic;
+/// Whether no stride of `A` has a basis.
 pub type IsScalar<A> = <A as Node>::IsScalar;
+/// `A` as a guide that applies leaf by leaf.
 pub type AsGuide<A> = <A as Node>::AsGuide;

@@ -12,11 +12,13 @@ use crate::{
     value::Axis,
 };
 
+/// How a tree counts through its coordinates.
 pub trait Counted: Sized {
     /// A tree nested like this one, with a run-time number at each leaf.
     type Counters: Counters;
     /// The extents, as nested tuples of `usize`.
     type Plain: Point;
+    /// The tuple `B`, with these modes' extents added at its end.
     type PlainAfter<B: TupleBuilder>: TupleBuilder;
 
     /// Steps `counters` and `cursor` to the next index, like an odometer. False if it wrapped round.
@@ -146,7 +148,9 @@ impl<H: Node, T: Node> Counted for Cons<H, T> {
     }
 }
 
+/// A tree nested like `A`, with a run-time number at each leaf.
 pub type CountersOf<A> = <A as Counted>::Counters;
+/// Nested tuples of `usize`, with the nesting of `A`.
 pub type Plain<A> = <A as Counted>::Plain;
 
 /// A coordinate with the nesting of `P`, which basis strides move.

@@ -20,16 +20,20 @@ pub trait Swizzling: SwizzleState {}
 
 impl<Z: SwizzleState> Swizzling for Z {}
 
+/// [`Unswizzled`], or an [`Xor`].
 pub trait SwizzleState: Inert {
     const BITS: SwizzleBits;
     const AT_ZERO: Self;
 
+    /// Whether there is a swizzle.
     type IsSwizzled: Truth;
+    /// The offset that is added before it applies.
     type Offset: Step;
     /// The least stride that can be added before or after the swizzle alike.
     type Period: Nat;
     /// The same swizzle around a run-time offset.
     type Moved: SwizzleState<Moved = Self::Moved>;
+    /// Whether its two fields are apart, and fit an offset.
     type Validity: Verdict;
     /// The same swizzle with its fields `Down` bits lower, then `Up` bits higher.
     type Rebased<Down: Binary, Up: Binary>: SwizzleState;
@@ -83,9 +87,13 @@ impl<B, M, S, Offset: Step> Clone for Xor<B, M, S, Offset> {
 
 impl<B, M, S, Offset: Step> Copy for Xor<B, M, S, Offset> {}
 
+/// The bits that a swizzle may span.
 type MaxWidth = typenum::U<{ SwizzleBits::MAX_WIDTH }>;
+/// The bits that `Swizzle<B, M, S>` spans.
 type Width<B, M, S> = Add<Add<B, M>, Magnitude<S>>;
+/// 2 to the power `N`.
 type PowerOfTwo<N> = <N as Binary>::Shifting<One>;
+/// How many times 2 divides the static number `N`.
 pub type Twos<N> = <Least<N> as Binary>::Twos;
 /// A swizzle's type must change with the factor, so the factor must be static.
 type GroupRule<Holds, B, M, Factor> = Both<
@@ -122,6 +130,7 @@ impl<B: Binary, M: Binary, S: Step, Offset: Step> SwizzleState for Xor<B, M, S, 
     }
 }
 
+/// The swizzle `Z` after a slice, which keeps a run-time offset inside it.
 pub type Moved<Z> = <Z as SwizzleState>::Moved;
 
 /// An offset under the swizzle `Z`, in two parts: `outside + swizzle(inside)`.

@@ -11,7 +11,9 @@ use crate::types::{
 
 /// Replaces each leaf by a tree, left to right, carrying a state: the type and value of `Self`.
 pub trait LeafMap: Copy {
+    /// The tree that this step gives for the leaf `E:D`.
     type Out<E: Nat, D: Step>: Node;
+    /// The state for the next leaf.
     type Next<E: Nat, D: Step>: LeafMap;
 
     fn step<E: Nat, D: Step>(self, leaf: Leaf<E, D>) -> (Self::Out<E, D>, Self::Next<E, D>);
@@ -19,8 +21,11 @@ pub trait LeafMap: Copy {
 
 /// Like [`LeafMap`] on a flat tuple, with more modes to add once the leaves run out.
 pub trait LeafScan: Copy {
+    /// The tree that this step gives for the leaf `E:D`.
     type Out<E: Nat, D: Step>: Node;
+    /// The state for the next leaf.
     type Next<E: Nat, D: Step>: LeafScan;
+    /// The modes to add after the last leaf.
     type Ending: Node;
 
     fn step<E: Nat, D: Step>(self, leaf: Leaf<E, D>) -> (Self::Out<E, D>, Self::Next<E, D>);
@@ -29,6 +34,7 @@ pub trait LeafScan: Copy {
 
 /// Adds each leaf, right to left, to the tree built from those after it.
 pub trait LeafFold {
+    /// The tree that this step gives for the leaf `E:D`.
     type Out<E: Nat, D: Step, Later: Node>: Node;
 
     fn step<E: Nat, D: Step, Later: Node>(leaf: Leaf<E, D>, later: Later)
@@ -37,21 +43,31 @@ pub trait LeafFold {
 
 /// A number for each leaf, to be summed. Types only.
 pub trait LeafTerm {
+    /// The number for the leaf `E:D`.
     type Term<E: Nat, D: Step>: Nat;
 }
 
 /// A verdict for each leaf of a flat tuple, left to right, given the leaves after it. Types only.
 pub trait LeafCheck {
+    /// The verdict on the leaf `E:D`.
     type Verdict<E: Nat, D: Step, Later: Node>: Verdict;
+    /// The state for the next leaf.
     type Next<E: Nat, D: Step>: LeafCheck;
 }
 
+/// How a tree runs each kind of loop.
 pub trait Traversable {
+    /// This tree, with each leaf replaced by what `F` gives.
     type Mapped<F: LeafMap>: Node;
+    /// The state of `F` after the last leaf.
     type After<F: LeafMap>: LeafMap;
+    /// This flat tuple, with each leaf replaced by what `F` gives, and then its ending.
     type Scanned<F: LeafScan>: Node;
+    /// `Later`, with each leaf added by `F`, right to left.
     type Folded<F: LeafFold, Later: Node>: Node;
+    /// The sum of the terms of `F`.
     type Sum<F: LeafTerm>: Nat;
+    /// The first refusal of `F` on this flat tuple.
     type Checked<F: LeafCheck>: Verdict;
 
     fn map_leaves<F: LeafMap>(self, map: F) -> (Self::Mapped<F>, Self::After<F>);
@@ -137,9 +153,13 @@ impl<H: Node, T: Node> Traversable for Cons<H, T> {
     }
 }
 
+/// `A`, with each leaf replaced by what `F` gives.
 pub type Mapped<A, F> = <A as Traversable>::Mapped<F>;
+/// The flat tuple `A`, with each leaf replaced by what `F` gives, and then its ending.
 pub type Scanned<A, F> = <A as Traversable>::Scanned<F>;
+/// The tree that `F` builds from the leaves of `A`, right to left.
 pub type Folded<A, F> = <A as Traversable>::Folded<F, Nil>;
+/// The sum of the terms of `F` over the leaves of `A`.
 pub type Sum<A, F> = <A as Traversable>::Sum<F>;
 /// Checks a tuple that is already flat.
 pub type Checked<Flat, F> = <Flat as Traversable>::Checked<F>;
@@ -161,6 +181,7 @@ pub fn flat<A: Node>(tree: A) -> Flat<A> {
     folded::<Prepend, A>(tree)
 }
 
+/// Puts each leaf before those that follow it.
 pub enum Prepend {}
 
 impl LeafFold for Prepend {
@@ -177,6 +198,7 @@ impl LeafFold for Prepend {
 
 /// Replaces each leaf by a tree that may depend on the leaves before it and after it.
 pub trait LeafInContext: Copy {
+    /// The tree that this step gives for the leaf `E:D`.
     type Out<E: Nat, D: Step, Earlier: Node, Later: Node>: Node;
 
     fn step<E: Nat, D: Step, Earlier: Node, Later: Node>(
@@ -203,6 +225,7 @@ impl<F: LeafInContext, Passed: Node, Remaining: Node> LeafMap for Context<F, Pas
     }
 }
 
+/// `A`, with each leaf replaced by what `F` gives for it and its neighbours.
 pub type MappedInContext<A, F> = Mapped<A, Context<F, Nil, Flat<A>>>;
 
 #[inline(always)]

@@ -16,6 +16,7 @@ pub enum Pass {}
 /// The rule `R` is broken by the numbers `A` and `B`.
 pub struct Fail<R, A, B>(PhantomData<(R, A, B)>);
 
+/// [`Pass`], or a [`Fail`].
 pub trait Verdict {
     const RESULT: Result<(), Rule>;
 
@@ -45,6 +46,7 @@ impl<R: StaticRule<A, B>, A: Nat, B: Nat> Verdict for Fail<R, A, B> {
 
 /// A verdict that is not worked out until it is asked for.
 pub trait Judge {
+    /// The verdict, worked out.
     type Verdict: Verdict;
 }
 
@@ -66,7 +68,9 @@ pub type Need<Condition, R, A = Zero, B = Zero> =
     <Condition as ChoosesVerdict>::OrElse<Fail<R, A, B>>;
 /// The verdict `V` if `Condition` is proven, else `Pass`.
 pub type When<Condition, V> = <Not<Condition> as ChoosesVerdict>::OrElse<V>;
+/// The first failure of two verdicts.
 pub type Both<V, W> = <V as Verdict>::Then<W>;
+/// The first failure of three.
 pub type AllThree<U, V, W> = Both<U, Both<V, W>>;
 
 /// What a `Truth` does with verdicts.

@@ -17,9 +17,10 @@ use core::marker::PhantomData;
 )]
 pub trait Holds: Allowed {}
 
-/// A blanket impl, because the compiler would quote any other in every error.
+/// With an impl for `Pass` here, the compiler would list it as a hint in every error.
 impl<Report: Allowed> Holds for Report {}
 
+/// The private half of [`Holds`].
 pub trait Allowed {}
 
 #[diagnostic::do_not_recommend]
@@ -33,14 +34,19 @@ pub struct Broken<O, R, A, B>(PhantomData<(O, R, A, B)>);
 /// A piece of a number that prints as it stands: its leading group, or one later digit.
 pub struct Printed<const VALUE: u16>;
 
+/// A list of up to three digits.
 pub trait LeadingGroup {
+    /// The number that they make.
     type Part;
 }
 
+/// A list of digits.
 pub trait Grouped {
+    /// Its leading group, then each later digit.
     type Parts;
 }
 
+/// Holds if the operation `O` may break this rule with these numbers, which none may.
 pub trait Excused<O, A, B> {}
 
 include!(concat!(env!("OUT_DIR"), "/messages.rs"));
