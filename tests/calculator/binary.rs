@@ -93,9 +93,22 @@ fn each_answer_comes_before_the_next_question() {
     let mut stdin = child.stdin.take().unwrap();
     let mut answers = BufReader::new(child.stdout.take().unwrap()).lines();
     for (question, answer) in
-        [("size(4:1)\n", "4"), ("size(8:1)\r\n\n# wait\nsi", "8"), ("ze(2:1)\n", "2")]
+        [("4\n", "4"), ("size(4:1)\n", "4"), ("size(8:1)\r\n\n# wait\nsi", "8"), ("ze(2:1)\n", "2")]
     {
         stdin.write_all(question.as_bytes()).unwrap();
+        assert_eq!(answers.next().unwrap().unwrap(), answer);
+    }
+    drop(stdin);
+    assert!(child.wait().unwrap().success());
+}
+
+#[test]
+fn a_character_may_arrive_in_pieces() {
+    let mut child = spawn(&["eval", "--file", "-"]);
+    let mut stdin = child.stdin.take().unwrap();
+    let mut answers = BufReader::new(child.stdout.take().unwrap()).lines();
+    for (bytes, answer) in [(&b"7\n8:1 \xe2"[..], "7"), (b"\x88\x98 2:2\n", "2:2")] {
+        stdin.write_all(bytes).unwrap();
         assert_eq!(answers.next().unwrap().unwrap(), answer);
     }
     drop(stdin);

@@ -5,6 +5,7 @@
 #[cfg(feature = "cli")]
 mod binary;
 mod conformance;
+mod corrected;
 mod language;
 #[path = "../support/rows.rs"]
 mod rows;

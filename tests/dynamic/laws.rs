@@ -213,12 +213,67 @@ fn a_swizzle_survives_division_and_slicing() {
 }
 
 #[test]
-fn a_common_vector_is_common() {
-    holds((layouts(3), layouts(3), prop::option::of(swizzles())), 10, |(a, b, swizzle)| {
-        let a = swizzle.map_or(a.clone(), |it| a.swizzled(it));
-        let shared: BTreeSet<_> = a.offsets().zip(b.offsets()).filter(|(x, y)| x == y).collect();
-        let count = a.max_common_vector(&b) as isize;
-        assert!(count > 0 && (0..count).all(|x| shared.contains(&(x, x))));
+fn a_common_vector_is_common_and_the_longest() {
+    let swizzled = || {
+        (layouts(3), prop::option::of(swizzles()))
+            .prop_map(|(a, swizzle)| swizzle.map_or(a.clone(), |it| a.swizzled(it)))
+    };
+    holds((swizzled(), swizzled(), any::<bool>()), 10, |(a, b, is_same)| {
+        let b = if is_same { a.clone() } else { b };
+        let (count, longest) = (a.max_common_vector(&b), common_run(&a, &b));
+        assert!(0 < count && count <= longest);
+        assert!(count == longest || !is_injective(&a) || !is_injective(&b));
         count > 1
+    });
+}
+
+/// How many offsets from 0 up have an index at which both layouts give them.
+fn common_run(a: &DynLayout, b: &DynLayout) -> usize {
+    let shared: BTreeSet<_> = a.offsets().zip(b.offsets()).filter(|(x, y)| x == y).collect();
+    (0..).take_while(|&x| shared.contains(&(x, x))).count()
+}
+
+#[test]
+fn a_common_layout_leads_both_to_the_same_offsets() {
+    holds((layouts(3), layouts(3)), 10, |(a, b)| {
+        let common = a.max_common_layout(&b);
+        assert!(table(&common).iter().zip(0..).all(|(&i, x)| at(&a, i) == x && at(&b, i) == x));
+        let counts_up = |it: &DynLayout| is_injective(it) && it.least_offset() == Some(0);
+        assert!(common.size() == common_run(&a, &b) || !counts_up(&a) || !counts_up(&b));
+        common.size() > 1
+    });
+}
+
+#[test]
+fn filter_zeros_keeps_the_nesting_and_the_image() {
+    holds(layouts(4), 5, |a| {
+        let filtered = a.filter_zeros();
+        assert_eq!((filtered.stride(), image(&filtered)), (a.stride(), image(&a)));
+        assert!(filtered.leaves().all(|(extent, stride)| stride != 0 || extent == 1));
+        filtered != a
+    });
+}
+
+#[test]
+fn a_layout_like_another_has_no_gaps_and_the_same_order() {
+    holds(layouts(4), 100, |a| {
+        let like = a.make_layout_like();
+        assert_eq!(like.shape(), a.shape());
+        assert!(image(&like).into_iter().eq(0..a.filter_zeros().size() as isize));
+        let moving = a.leaves().zip(like.leaves()).filter(|((extent, _), _)| *extent > 1);
+        let mut strides = Vec::from_iter(moving.map(|(old, new)| (old.1.abs(), new.1)));
+        strides.sort_by_key(|(old, _)| *old);
+        assert!(strides.is_sorted_by_key(|(_, new)| *new));
+        assert!(strides.iter().all(|(old, new)| (*old == 0) == (*new == 0)));
+        true
+    });
+}
+
+#[test]
+fn the_extreme_offsets_under_a_swizzle_are_exact() {
+    holds((layouts(5), swizzles(), 0..40isize), 100, |(a, swizzle, start)| {
+        let a: DynLayout = format!("{swizzle} o {start} o {a}").parse().unwrap();
+        assert_eq!((a.least_offset(), a.greatest_offset()), (a.offsets().min(), a.offsets().max()));
+        true
     });
 }

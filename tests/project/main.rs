@@ -78,6 +78,41 @@ fn folders_import_one_way() {
 }
 
 #[test]
+fn the_folders_of_types_import_one_way() {
+    let order = ["number", "verdict", "tree", "request"];
+    for (place, folder) in order.iter().enumerate() {
+        for file in files(&root().join("src/types").join(folder), "rs") {
+            let source = read(&file);
+            let code = String::from_iter(source.lines().filter(|line| !line.contains("//")));
+            for later in &order[place + 1..] {
+                assert!(!code.contains(&format!("{later}::")), "{} uses {later}", file.display());
+            }
+        }
+    }
+}
+
+#[test]
+fn each_type_name_is_declared_once() {
+    let mut homes = std::collections::HashMap::new();
+    for file in files(&root().join("src"), "rs") {
+        for line in read(&file).lines() {
+            let item = ["pub(crate) ", "pub(super) ", "pub ", "unsafe "]
+                .iter()
+                .fold(line, |line, word| line.strip_prefix(word).unwrap_or(line));
+            let kinds = ["type ", "struct ", "enum ", "trait "];
+            let Some(rest) = kinds.iter().find_map(|kind| item.strip_prefix(kind)) else {
+                continue;
+            };
+            let name = String::from_iter(rest.chars().take_while(|it| it.is_alphanumeric()));
+            if let Some(other) = homes.insert(name.clone(), file.clone()) {
+                panic!("{name} is declared in {} and in {}", other.display(), file.display());
+            }
+        }
+    }
+    assert!(homes.len() > 500);
+}
+
+#[test]
 fn each_page_is_listed_and_runs_as_a_doctest() {
     let (readme, library) = (read("README.md"), read("src/lib.rs"));
     for page in files(&root().join("docs"), "md") {

@@ -202,13 +202,17 @@ fn an_empty_view_gives_no_element() {
 }
 
 #[test]
-fn the_layout_of_an_empty_view_is_checked_again_before_it_is_trusted() {
+fn the_layout_of_an_empty_view_must_fit_like_any_other() {
     let (data, huge) = (positions(4), usize::MAX / 2 + 2);
-    let empty = View::new(&data, matrix((0, 0), (2, 2))).zipped_divide((huge, 1));
-    let tile = empty.layout().mode::<0>();
-    assert_eq!(refusal(View::try_new(&data, tile)), Rule::SizeOverflow {});
-    assert_eq!(refusal(View::try_new(&data, DynLayout::from(tile))), Rule::SizeOverflow {});
-    assert!(View::new(&data, layout!(4 : 1)).try_compose(tile).is_err());
+    let empty = View::new(&data, matrix((0, 0), (2, 2)));
+    assert_eq!(refusal(empty.try_zipped_divide((huge, 1))), Rule::SizeOverflow {});
+
+    let (zero, stride, tile) = (0, 1isize << 31, 1 << 32);
+    let layout = layout!((zero, zero) : (1, stride));
+    let (typed, any) = (View::new(&data, layout), View::new(&data, DynLayout::from(layout)));
+    assert_eq!(refusal(layout.try_zipped_divide((tile, tile))), Rule::OffsetOverflow {});
+    assert_eq!(refusal(typed.try_zipped_divide((tile, tile))), Rule::OffsetOverflow {});
+    assert_eq!(refusal(any.try_zipped_divide((tile, tile))), Rule::OffsetOverflow {});
 }
 
 #[test]

@@ -65,17 +65,33 @@ fn same_rule(message: &str, error: &CalcError) -> bool {
 }
 
 /// Whether a refusal is one that `DynLayout` may escape, by merging modes that have run-time leaves.
-fn needs_merging(message: &str) -> bool {
+pub fn needs_merging(message: &str) -> bool {
     message.contains("a mode of the left layout") && !message.contains("carry")
 }
 
-/// The outcome of each expression. It panics on a compile error that is not in the promised form.
+/// Rust expressions whose values print, each with whether it is likely to be refused.
+#[derive(Default)]
+pub struct Rows {
+    pub translator: Translator,
+    pub list: Vec<(String, bool)>,
+}
+
+/// The outcome of each expression of the calculator.
 pub fn outcomes(name: &str, expressions: &[&str]) -> Vec<Outcome> {
+    let mut translator = Translator::default();
+    let list =
+        expressions.iter().map(|it| (translator.expression(it), eval(it).is_err())).collect();
+    outcomes_of_rows(name, &Rows { translator, list })
+}
+
+/// The outcome of each row. It panics on a compile error that is not in the promised form.
+pub fn outcomes_of_rows(name: &str, expressions: &Rows) -> Vec<Outcome> {
     let mut known = BTreeMap::new();
-    let refused = (0..expressions.len()).filter(|&row| eval(expressions[row]).is_err());
+    let refused = (0..expressions.list.len()).filter(|&row| expressions.list[row].1);
     compile(name, "check", expressions, &Vec::from_iter(refused), &mut known);
     loop {
-        let rows = Vec::from_iter((0..expressions.len()).filter(|row| !known.contains_key(row)));
+        let rows =
+            Vec::from_iter((0..expressions.list.len()).filter(|row| !known.contains_key(row)));
         let Some(built) = compile(name, "build", expressions, &rows, &mut known) else { continue };
         for (number, rows) in rows.chunks(ROWS_IN_PROGRAM).enumerate() {
             let printed = built.run(&format!("{name}_{number}"));
@@ -93,15 +109,14 @@ pub fn outcomes(name: &str, expressions: &[&str]) -> Vec<Outcome> {
 fn compile(
     name: &str,
     subcommand: &str,
-    expressions: &[&str],
+    expressions: &Rows,
     rows: &[usize],
     known: &mut BTreeMap<usize, Outcome>,
 ) -> Option<Scratch> {
     let groups = rows.chunks(ROWS_IN_PROGRAM).enumerate();
     let groups: BTreeMap<_, _> = groups.map(|(at, rows)| (format!("{name}_{at}"), rows)).collect();
-    let programs = groups
-        .iter()
-        .map(|(program, rows)| (program.clone(), source(rows.iter().map(|&row| expressions[row]))));
+    let programs =
+        groups.iter().map(|(program, rows)| (program.clone(), source(expressions, rows)));
     let scratch = Scratch::new(name, programs);
     let errors = scratch.errors(subcommand);
     for error in &errors {
@@ -117,17 +132,17 @@ fn compile(
 }
 
 /// A program with one expression on each of its first lines, which prints one line for each.
-fn source<'a>(expressions: impl Iterator<Item = &'a str>) -> String {
-    let (mut translator, mut text, mut calls) = (Translator::default(), String::new(), Vec::new());
-    for (row, expression) in expressions.enumerate() {
-        let rust = translator.expression(expression);
+fn source(expressions: &Rows, rows: &[usize]) -> String {
+    let (mut text, mut calls) = (String::new(), Vec::new());
+    for &row in rows {
+        let rust = &expressions.list[row].0;
         writeln!(text, "fn row{row}() -> String {{ {rust}.to_string() }}").unwrap();
         calls.push(format!("row{row} as fn() -> String"));
     }
     format!(
         "{text}{}
-        use modewise::prelude::*;
-        fn main() {{
+        use modewise::{{atom::*, prelude::*}};
+fn main() {{
             std::panic::set_hook(Box::new(|info| {{
                 let (payload, other) = (info.payload(), String::from(\"not a refusal\"));
                 println!(\"panic {{}}\", payload.downcast_ref::<String>().unwrap_or(&other));
@@ -136,7 +151,7 @@ fn source<'a>(expressions: impl Iterator<Item = &'a str>) -> String {
                 let _ = std::panic::catch_unwind(|| println!(\"{{}}\", row()));
             }}
         }}",
-        String::from_iter(translator.constants),
+        String::from_iter(expressions.translator.constants.iter().cloned()),
         calls.join(", "),
     )
 }

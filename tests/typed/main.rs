@@ -2,11 +2,14 @@
 
 #![cfg(feature = "std")]
 
+mod cases;
 mod compiled;
 #[path = "../support/compiler.rs"]
 mod compiler;
 mod conformance;
 mod generated;
+mod generated_atoms;
+mod generated_views;
 mod generic;
 mod laws;
 #[path = "../support/rows.rs"]

@@ -56,7 +56,7 @@ impl Translator {
     }
 
     /// One argument. A bare tree goes into the macro `kind`.
-    fn value(&mut self, text: &str, kind: &str) -> String {
+    pub fn value(&mut self, text: &str, kind: &str) -> String {
         if let Some((swizzle, layout)) = text.split_once(" o _0 o ") {
             format!("{}.swizzled({})", self.value(layout, kind), self.value(swizzle, kind))
         } else if let Some(parameters) = text.strip_prefix("Sw") {
