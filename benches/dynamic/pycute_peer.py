@@ -7,7 +7,8 @@ The reply is a line with each case's result, then a line with the nanoseconds of
 import sys
 import time
 from ast import literal_eval
-from typing import Any, Callable
+from collections.abc import Callable
+from typing import Any
 
 import pycute
 
