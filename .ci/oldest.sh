@@ -6,8 +6,8 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.."
 
 copy=target/oldest
 mkdir -p $copy
-rm -rf $copy/Cargo.lock $copy/src
-cp -a build.rs src $copy
+rm -rf $copy/Cargo.lock $copy/build $copy/src
+cp -a build src $copy
 # Users get no development dependencies, and those would ask for later versions.
 awk '/^\[/ { skip = /dev-dependencies|example/ } !skip && !/^members/' Cargo.toml >$copy/Cargo.toml
 cd $copy

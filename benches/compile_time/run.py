@@ -16,12 +16,7 @@ from pathlib import Path
 
 LIBRARY = Path(__file__).resolve().parents[2]
 WORK = LIBRARY / "target" / "compile_time"
-INCLUDES = [
-    "cutlass_library/source",
-    "nvidia/cuda_runtime",
-    "nvidia/cuda_cccl",
-    "nvidia/cuda_nvcc",
-]
+INCLUDES = ["cutlass_library/source", "nvidia/cuda_runtime", "nvidia/cuda_cccl", "nvidia/cuda_nvcc"]
 FACTORS = {"powers of two": [2], "with factors 3 and 5": [2, 2, 2, 2, 3, 5]}
 
 Leaves = tuple[tuple[int, int], ...]
@@ -46,11 +41,7 @@ def draw(rng: random.Random, primes: list[int], divides: bool) -> Case:
     extents = [extent for extent, _ in cut(rng, factors, 5)]
     order = rng.sample(range(5), 5)
     strides = [prod(extents[other] for other in order[: order.index(leaf)]) for leaf in range(5)]
-    return Case(
-        divides,
-        tuple(zip(extents, strides)),
-        tuple(rng.sample(cut(rng, factors, 5), 3)),
-    )
+    return Case(divides, tuple(zip(extents, strides)), tuple(rng.sample(cut(rng, factors, 5), 3)))
 
 
 def distinct_cases(primes: list[int], count: int) -> list[Case]:
@@ -106,15 +97,7 @@ def cpu_seconds(*command: str) -> float:
 
 def cargo_seconds(subcommand: str) -> float:
     """With the default profile. The library is built already, and nothing of the program is."""
-    run(
-        "cargo",
-        subcommand,
-        "--quiet",
-        "--target-dir",
-        "target",
-        "--package",
-        "modewise",
-    )
+    run("cargo", subcommand, "--quiet", "--target-dir", "target", "--package", "modewise")
     run("cargo", "clean", "--quiet", "--target-dir", "target", "--package", "cases")
     return cpu_seconds("cargo", subcommand, "--quiet", "--target-dir", "target")
 
@@ -125,11 +108,7 @@ def main() -> None:
     parser.add_argument("--cases", type=int, default=100)
     parser.add_argument("--runs", type=int, default=3, help="the least time of these is reported")
     arguments = parser.parse_args()
-    gxx = [
-        "g++",
-        "-std=c++17",
-        *(f"-I{arguments.cutlass.resolve() / part}/include" for part in INCLUDES),
-    ]
+    gxx = ["g++", "-std=c++17", *(f"-I{arguments.cutlass.resolve() / part}/include" for part in INCLUDES)]
 
     (WORK / "src").mkdir(parents=True, exist_ok=True)
     manifest = "[package]\nname = 'cases'\nedition = '2024'\n[workspace]\n[dependencies]\n"

@@ -1,4 +1,4 @@
-// The wording of every refusal. The library and `build.rs` both include this table, each with its
+// The wording of every refusal. The library and the build script both include this table, each with its
 // own `rules!` macro, so the compiler and `LayoutError` say the same words.
 //
 // A row is: name, numbers, where it can be raised, message and (for the compiler) a cure.

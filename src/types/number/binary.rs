@@ -1,18 +1,21 @@
 //! Total arithmetic on typenum's unsigned integers.
 //!
 //! typenum's own operators are partial, so each use would need a `where` clause. These are not,
-//! and they are several times quicker to compile. Each recursion takes one level for each bit.
+//! and they are several times quicker to compile. Factors of two are handled here, by adding and
+//! dropping bits. The rest is done in `hex`.
 
 use super::{
+    hex::{
+        DigitSum, Hex, HexDigit, LongDivision, Nibble, Nought, Numeral, OneDigit, QuotientOf,
+        RemainderOf, Trial,
+    },
     stride::Step,
     truth::{False, True, Truth},
 };
 use crate::types::forward::RepeatsMode;
-use core::marker::PhantomData;
-use generic_array::GenericArray;
-use typenum::{B0, B1, NInt, U0, U1, U2, U10, UInt};
+use typenum::{B0, B1, NInt, U0, U1, UInt};
 
-/// A binary digit, with the steps of arithmetic that depend on one.
+/// A binary digit, with the steps of arithmetic that depend on one. Only the arm taken is computed.
 pub trait Bit: Truth {
     /// `Self & R`.
     type Both<R: Bit>: Bit;
@@ -22,18 +25,22 @@ pub trait Bit: Truth {
     type Flipped: Bit;
     /// `Then` if set, else `Else`.
     type Pick<Then, Else>;
-    /// `2 * N + Self`.
-    type AppendTo<N: Binary>: Binary;
+    /// The same choice, between two sums of digits.
+    type PickSum<Then: DigitSum, Else: DigitSum>: DigitSum;
     /// `N + Self`.
     type AddTo<N: Binary>: Binary;
-    /// `N - Self`.
-    type TakeFrom<N: Binary>: Binary;
-    /// `N` if set, else `N - M`.
-    type KeepOrSubtract<N: Binary, M: Binary>: Binary;
-    /// Zero if set, else `N / D`.
-    type ZeroOrQuotient<N: Binary, D: Binary>: Binary;
-    /// `N` if set, else `N % D`.
-    type KeepOrRemainder<N: Binary, D: Binary>: Binary;
+    /// `N + Self`.
+    type AddToHex<N: Hex>: Hex;
+    /// `N + Self`, without its carry.
+    type AddToDigit<N: Nibble>: Nibble;
+    /// `Self & (A == B)`.
+    type AndSameHex<A: Hex, B: Hex>: Bit;
+    /// Zero if set, else `N - M`.
+    type ZeroOrDifference<N: Binary, M: Binary>: Binary;
+    /// The long division after `Quotient`, whose new remainder `N` holds `D` only if set.
+    type NextDigit<Quotient: Hex, N: Hex, D: Hex>: LongDivision;
+    /// `(Digit + 1, N - Multiple)` if set, else `(Digit, N)`.
+    type TakeMultiple<Digit: Nibble, N: Hex, Multiple: Hex>: Trial;
 }
 
 impl Bit for B0 {
@@ -41,12 +48,15 @@ impl Bit for B0 {
     type Either<R: Bit> = R;
     type Flipped = B1;
     type Pick<Then, Else> = Else;
-    type AppendTo<N: Binary> = N::Double;
+    type PickSum<Then: DigitSum, Else: DigitSum> = Else;
     type AddTo<N: Binary> = N;
-    type TakeFrom<N: Binary> = N;
-    type KeepOrSubtract<N: Binary, M: Binary> = N::Minus<M>;
-    type ZeroOrQuotient<N: Binary, D: Binary> = N::LongQuotient<D>;
-    type KeepOrRemainder<N: Binary, D: Binary> = N::LongRemainder<D>;
+    type AddToHex<N: Hex> = N;
+    type AddToDigit<N: Nibble> = N;
+    type AndSameHex<A: Hex, B: Hex> = B0;
+    type ZeroOrDifference<N: Binary, M: Binary> =
+        <<N::Hex as Hex>::Minus<M::Hex, B1> as Hex>::Binary;
+    type NextDigit<Quotient: Hex, N: Hex, D: Hex> = (Quotient::Shifted, N);
+    type TakeMultiple<Digit: Nibble, N: Hex, Multiple: Hex> = (Digit, N);
 }
 
 impl Bit for B1 {
@@ -54,12 +64,15 @@ impl Bit for B1 {
     type Either<R: Bit> = B1;
     type Flipped = B0;
     type Pick<Then, Else> = Then;
-    type AppendTo<N: Binary> = UInt<N, B1>;
-    type AddTo<N: Binary> = N::Next;
-    type TakeFrom<N: Binary> = N::Previous;
-    type KeepOrSubtract<N: Binary, M: Binary> = N;
-    type ZeroOrQuotient<N: Binary, D: Binary> = U0;
-    type KeepOrRemainder<N: Binary, D: Binary> = N;
+    type PickSum<Then: DigitSum, Else: DigitSum> = Then;
+    type AddTo<N: Binary> = <<N::Hex as Hex>::Next as Hex>::Binary;
+    type AddToHex<N: Hex> = N::Next;
+    type AddToDigit<N: Nibble> = N::Next;
+    type AndSameHex<A: Hex, B: Hex> = A::Is<B>;
+    type ZeroOrDifference<N: Binary, M: Binary> = U0;
+    type NextDigit<Quotient: Hex, N: Hex, D: Hex> =
+        (Numeral<<OneDigit<N, D> as Trial>::Digit, Quotient>, <OneDigit<N, D> as Trial>::Remainder);
+    type TakeMultiple<Digit: Nibble, N: Hex, Multiple: Hex> = (Digit::Next, N::Minus<Multiple, B1>);
 }
 
 /// A typenum unsigned integer without leading zeros: zero, an even number or an odd one.
@@ -88,39 +101,57 @@ pub trait Binary: typenum::Unsigned + RepeatsMode {
     /// `-Self`, as a stride.
     type Negative: Step;
 
+    /// `2 * Self + 1`.
+    type DoublePlusOne: Binary;
+    /// The same number in hexadecimal digits.
+    type Hex: Hex;
+    /// `Self % 4`.
+    type TwoBits: Nibble;
+    /// `Self % 8`.
+    type ThreeBits: Nibble;
+
+    /// `Self` without its trailing zeros.
+    type OddPart: Binary;
+    /// `N`, with as many zeros added as `Self` has at its end.
+    type ShiftUp<N: Binary>: Binary;
+    /// `N`, with that many bits dropped.
+    type ShiftDown<N: Binary>: Binary;
+    /// Whether those bits are all zero. For a `Self` of zero, whether all are.
+    type ShiftsExactly<N: Binary>: Bit;
+
     /// `Self + R`.
     type Plus<R: Binary>: Binary;
-    /// Needs `R <= Self`.
-    type Minus<R: Binary>: Binary;
     /// `Self * R`.
     type Product<R: Binary>: Binary;
     /// `Self == R`.
     type Is<R: Binary>: Bit;
-    /// `Self < R`, or `Self <= R` if `OrEqual`.
-    type Below<R: Binary, OrEqual: Bit>: Bit;
-
-    /// `N / Self`. The divisor's trailing zeros are stripped first, which settles powers of two.
-    type QuotientOf<N: Binary>: Binary;
-    /// Whether `N` is a multiple of `Self`.
-    type IsFactorOf<N: Binary>: Bit;
+    /// `Self < R`.
+    type Below<R: Binary>: Bit;
+    /// `N * (2 * Self + 1)`. This and the next two take no work where that factor is 1.
+    type OddProduct<N: Binary>: Binary;
     /// `N / (2 * Self + 1)`.
     type OddQuotientOf<N: Binary>: Binary;
     /// Whether `N` is a multiple of `2 * Self + 1`.
     type IsOddFactorOf<N: Binary>: Bit;
-    /// `Self / D` by long division.
-    type LongQuotient<D: Binary>: Binary;
-    /// `Self % D` by long division.
-    type LongRemainder<D: Binary>: Binary;
 
     /// `N * 2^Self`.
     type Shifting<N: Binary>: Binary;
     /// The number of trailing zeros.
     type Twos: Binary;
-    /// The decimal digits, least significant first; none for zero.
-    type Digits;
-    /// A type laid out as `[T; Self]`. An `ArrayLength` cannot be promised for every result.
+    /// A type laid out as `[T; Self]`.
     type Array<T>;
 }
+
+/// The odd part of `N`, less one, halved.
+type OddHalf<N> = <<N as Binary>::OddPart as Binary>::Half;
+
+/// `N / D`, or `N` if `D` is 0.
+pub type Quotient<N, D> = <OddHalf<D> as Binary>::OddQuotientOf<<D as Binary>::ShiftDown<N>>;
+
+/// Whether `N` is a multiple of `D`.
+pub type IsMultiple<N, D> = <<D as Binary>::ShiftsExactly<N> as Bit>::Both<
+    <OddHalf<D> as Binary>::IsOddFactorOf<<D as Binary>::ShiftDown<N>>,
+>;
 
 impl Binary for U0 {
     const SATURATED: usize = 0;
@@ -133,95 +164,103 @@ impl Binary for U0 {
     type Next = U1;
     type Previous = U0;
     type Negative = U0;
+    type DoublePlusOne = U1;
+    type Hex = Nought;
+    type TwoBits = HexDigit<0>;
+    type ThreeBits = HexDigit<0>;
+
+    type OddPart = U0;
+    type ShiftUp<N: Binary> = N;
+    type ShiftDown<N: Binary> = N;
+    type ShiftsExactly<N: Binary> = N::IsNought;
+
     type Plus<R: Binary> = R;
-    type Minus<R: Binary> = U0;
     type Product<R: Binary> = U0;
     type Is<R: Binary> = R::IsNought;
-    type Below<R: Binary, OrEqual: Bit> = OrEqual::Either<<R::IsNought as Bit>::Flipped>;
-    type QuotientOf<N: Binary> = N;
-    type IsFactorOf<N: Binary> = N::IsNought;
+    type Below<R: Binary> = <R::IsNought as Bit>::Flipped;
+    type OddProduct<N: Binary> = N;
     type OddQuotientOf<N: Binary> = N;
     type IsOddFactorOf<N: Binary> = True;
-    type LongQuotient<D: Binary> = U0;
-    type LongRemainder<D: Binary> = U0;
+
     type Shifting<N: Binary> = N;
     type Twos = U0;
-    type Digits = ();
-    type Array<T> = GenericArray<T, U0>;
+    type Array<T> = [T; 0];
 }
+
+/// `N` divided by `2 * Half + 1`.
+type ByOdd<N, Half> = <<N as Binary>::Hex as Hex>::DividedBy<<UInt<Half, B1> as Binary>::Hex>;
+
+/// The digit whose low bit is that of `N`, and whose other bits are `Higher`.
+type WithLowBit<N, Higher> = <<N as Binary>::IsOdd as Bit>::AddToDigit<<Higher as Nibble>::Doubled>;
+
+/// `N / 2`.
+type Half<N> = <N as Binary>::Half;
 
 /// What every number but zero has in common.
 macro_rules! positive {
-    () => {
+    ($half:ty) => {
         const SATURATED: usize =
-            Self::Half::SATURATED.saturating_mul(2).saturating_add(Self::IsOdd::PROVEN as usize);
+            <$half>::SATURATED.saturating_mul(2).saturating_add(Self::IsOdd::PROVEN as usize);
 
         type IsNought = False;
+        type Half = $half;
         type Double = UInt<Self, B0>;
         type Negative = NInt<Self>;
-        type OddQuotientOf<N: Binary> =
-            <N::Below<UInt<Self, B1>, False> as Bit>::ZeroOrQuotient<N, UInt<Self, B1>>;
-        type IsOddFactorOf<N: Binary> = <Remainder<N, UInt<Self, B1>> as Binary>::IsNought;
-        type LongQuotient<D: Binary> = <<FallsShort<Self, D> as Bit>::Flipped as Bit>::AppendTo<
-            <Self::Half as Binary>::LongQuotient<D>,
+        type DoublePlusOne = UInt<Self, B1>;
+        type Hex = Numeral<
+            WithLowBit<Self, <$half as Binary>::ThreeBits>,
+            <Half<Half<Half<$half>>> as Binary>::Hex,
         >;
-        type LongRemainder<D: Binary> =
-            <FallsShort<Self, D> as Bit>::KeepOrSubtract<BroughtDown<Self, D>, D>;
-        type Digits =
-            DigitOf<Self::LongRemainder<U10>, <Self::LongQuotient<U10> as Binary>::Digits>;
+        type TwoBits = WithLowBit<Self, WithLowBit<$half, HexDigit<0>>>;
+        type ThreeBits = WithLowBit<Self, <$half as Binary>::TwoBits>;
+
+        type Plus<R: Binary> = <<Self::Hex as Hex>::Plus<R::Hex, B0> as Hex>::Binary;
+        type Product<R: Binary> =
+            Self::ShiftUp<R::ShiftUp<<OddHalf<Self> as Binary>::OddProduct<R::OddPart>>>;
+        type Is<R: Binary> = <Self::Hex as Hex>::Is<R::Hex>;
+        type Below<R: Binary> = <R::Hex as Hex>::Above<Self::Hex, B0>;
+        type OddProduct<N: Binary> =
+            <<N::Hex as Hex>::Product<<UInt<Self, B1> as Binary>::Hex> as Hex>::Binary;
+        type OddQuotientOf<N: Binary> = <QuotientOf<ByOdd<N, Self>> as Hex>::Binary;
+        type IsOddFactorOf<N: Binary> = <RemainderOf<ByOdd<N, Self>> as Hex>::IsNought;
     };
 }
 
-/// `N % D`, with no long division if `N < D`.
-type Remainder<N, D> = <<N as Binary>::Below<D, False> as Bit>::KeepOrRemainder<N, D>;
-/// The partial remainder of a long division, once the lowest bit of `N` is brought down.
-type BroughtDown<N, D> =
-    <<N as Binary>::IsOdd as Bit>::AppendTo<<Half<N> as Binary>::LongRemainder<D>>;
-/// Whether that partial remainder is below `D`, so that the quotient's bit is 0.
-type FallsShort<N, D> = <BroughtDown<N, D> as Binary>::Below<D, False>;
-
-/// Any number but zero. The compiler carries each bound of an impl through every step that uses it,
-/// so this is one bound where three would do.
-pub trait Positive: Binary {}
-
-impl<U, B> Positive for UInt<U, B> where Self: Binary {}
-
-impl<U: Positive> Binary for UInt<U, B0> {
-    positive!();
+impl<U, B> Binary for UInt<UInt<U, B>, B0>
+where
+    UInt<U, B>: Binary,
+{
+    positive!(UInt<U, B>);
 
     type IsOdd = False;
     type IsEven = True;
-    type Half = U;
-    type Next = UInt<U, B1>;
-    type Previous = UInt<U::Previous, B1>;
-    type Plus<R: Binary> = <R::IsOdd as Bit>::AppendTo<U::Plus<R::Half>>;
-    type Minus<R: Binary> =
-        <R::IsOdd as Bit>::AppendTo<<R::IsOdd as Bit>::TakeFrom<U::Minus<R::Half>>>;
-    type Product<R: Binary> = <U::Product<R> as Binary>::Double;
-    type Is<R: Binary> = <R::IsEven as Bit>::Both<U::Is<R::Half>>;
-    type Below<R: Binary, OrEqual: Bit> = U::Below<R::Half, OrEqual::Either<R::IsOdd>>;
-    type QuotientOf<N: Binary> = U::QuotientOf<N::Half>;
-    type IsFactorOf<N: Binary> = <N::IsEven as Bit>::Both<U::IsFactorOf<N::Half>>;
-    type Shifting<N: Binary> = U::Shifting<U::Shifting<N>>;
-    type Twos = <U::Twos as Binary>::Next;
-    type Array<T> = GenericArray<U::Array<T>, U2>;
+    type Next = UInt<UInt<U, B>, B1>;
+    type Previous = UInt<<UInt<U, B> as Binary>::Previous, B1>;
+
+    type OddPart = <UInt<U, B> as Binary>::OddPart;
+    type ShiftUp<N: Binary> = <UInt<U, B> as Binary>::ShiftUp<N::Double>;
+    type ShiftDown<N: Binary> = <UInt<U, B> as Binary>::ShiftDown<N::Half>;
+    type ShiftsExactly<N: Binary> = <Self::ShiftUp<Self::ShiftDown<N>> as Binary>::Is<N>;
+
+    type Shifting<N: Binary> =
+        <UInt<U, B> as Binary>::Shifting<<UInt<U, B> as Binary>::Shifting<N>>;
+    type Twos = <<UInt<U, B> as Binary>::Twos as Binary>::Next;
+    type Array<T> = [<UInt<U, B> as Binary>::Array<T>; 2];
 }
 
 impl<U: Binary> Binary for UInt<U, B1> {
-    positive!();
+    positive!(U);
 
     type IsOdd = True;
     type IsEven = False;
-    type Half = U;
     type Next = <U::Next as Binary>::Double;
     type Previous = U::Double;
-    type Plus<R: Binary> = <R::IsEven as Bit>::AppendTo<<R::IsOdd as Bit>::AddTo<U::Plus<R::Half>>>;
-    type Minus<R: Binary> = <R::IsEven as Bit>::AppendTo<U::Minus<R::Half>>;
-    type Product<R: Binary> = <<U::Product<R> as Binary>::Double as Binary>::Plus<R>;
-    type Is<R: Binary> = <R::IsOdd as Bit>::Both<U::Is<R::Half>>;
-    type Below<R: Binary, OrEqual: Bit> = U::Below<R::Half, OrEqual::Both<R::IsOdd>>;
-    type QuotientOf<N: Binary> = U::OddQuotientOf<N>;
-    type IsFactorOf<N: Binary> = U::IsOddFactorOf<N>;
+
+    type OddPart = Self;
+    type ShiftUp<N: Binary> = N;
+    type ShiftDown<N: Binary> = N;
+    type ShiftsExactly<N: Binary> = True;
+
     type Shifting<N: Binary> = U::Shifting<U::Shifting<N::Double>>;
     type Twos = U0;
     type Array<T> = OddArray<U::Array<T>, T>;
@@ -229,25 +268,4 @@ impl<U: Binary> Binary for UInt<U, B1> {
 
 /// Two halves and one more element, without padding.
 #[repr(C)]
-pub struct OddArray<Half, T>(GenericArray<Half, U2>, T);
-
-/// `N / 2`.
-type Half<N> = <N as Binary>::Half;
-/// `Then` if `N` is odd, else `Else`.
-type IfOdd<N, Then, Else> = <<N as Binary>::IsOdd as Bit>::Pick<Then, Else>;
-/// The digit `EVEN` or `ODD`, as `N` is.
-type OneOfTwo<N, const EVEN: u16, const ODD: u16, Higher> =
-    IfOdd<N, Digit<ODD, Higher>, Digit<EVEN, Higher>>;
-/// The digit `N`, which is below ten, put before the `Higher` digits.
-type DigitOf<N, Higher> = IfOdd<
-    Half<Half<Half<N>>>,
-    OneOfTwo<N, 8, 9, Higher>,
-    IfOdd<
-        Half<Half<N>>,
-        IfOdd<Half<N>, OneOfTwo<N, 6, 7, Higher>, OneOfTwo<N, 4, 5, Higher>>,
-        IfOdd<Half<N>, OneOfTwo<N, 2, 3, Higher>, OneOfTwo<N, 0, 1, Higher>>,
-    >,
->;
-
-/// A decimal digit, and the more significant ones.
-pub struct Digit<const VALUE: u16, Higher>(PhantomData<Higher>);
+pub struct OddArray<Half, T>([Half; 2], T);

@@ -2,14 +2,16 @@
 
 mod binary;
 mod formula;
+mod hex;
 mod nat;
 mod stride;
 mod truth;
 
 pub(crate) use self::formula::{as_type, formulas};
 pub use self::{
-    binary::{Binary, Digit},
+    binary::Binary,
     formula::{AtLeastOne, IsTrivial, Max, Min, Moves, OneDividesOther, Reach},
+    hex::Digit,
     nat::{
         Add, AsStep, CeilDiv, Div, Divides, Equal, Inert, IsOne, IsZero, Least, Less, Mul, Nat,
         One, Sub, Zero,

@@ -5,7 +5,8 @@
 //! saturate, differences stop at zero, and a divisor of 0 counts as 1.
 
 use super::{
-    binary::{Binary, Bit, Digit},
+    binary::{Binary, Bit, IsMultiple, Quotient},
+    hex::{Digit, Hex},
     stride::Step,
     truth::{False, If, Not, Or, True, Truth, Unknown},
 };
@@ -68,7 +69,7 @@ impl<N: Binary> Nat for N {
     type Least = N;
     type AsStep = N;
     type AsNegativeStep = N::Negative;
-    type Decimal = <N::IsNought as Bit>::Pick<Digit<0, ()>, N::Digits>;
+    type Decimal = <N::IsNought as Bit>::Pick<Digit<0, ()>, <N::Hex as Hex>::Decimal>;
     type Compute<F: Arithmetic, R: Nat> = R::ComputeWithStaticLeft<F, N>;
     type ComputeWithStaticLeft<F: Arithmetic, L: Binary> = F::BothStatic<L, N>;
     type ComputeWithDynamicLeft<F: Arithmetic> = F::RightStatic<N>;
@@ -164,24 +165,24 @@ operations!(Arithmetic Compute -> usize {
     Add by Addition(a, b) { a.saturating_add(b) }
         both A::Plus<B>, left usize, right usize;
     Sub by Subtraction(a, b) { a.saturating_sub(b) }
-        both If<A::Below<B, False>, U0, A::Minus<B>>, left ZeroOrDynamic<A>, right usize;
+        both <A::Below<B> as Bit>::ZeroOrDifference<A, B>, left ZeroOrDynamic<A>, right usize;
     Mul by Multiplication(a, b) { a.saturating_mul(b) }
         both A::Product<B>, left ZeroOrDynamic<A>, right ZeroOrDynamic<B>;
     Div by Division(a, b) { a / if b == 0 { 1 } else { b } }
-        both B::QuotientOf<A>, left ZeroOrDynamic<A>, right usize;
+        both Quotient<A, B>, left ZeroOrDynamic<A>, right usize;
     CeilDiv by CeilingDivision(a, b) { a.div_ceil(if b == 0 { 1 } else { b }) }
-        both <<<B::IsFactorOf<A> as Bit>::Either<B::IsNought> as Bit>::Flipped as Bit>::AddTo<B::QuotientOf<A>>,
+        both <<<IsMultiple<A, B> as Bit>::Either<B::IsNought> as Bit>::Flipped as Bit>::AddTo<Quotient<A, B>>,
         left If<Or<IsZero<A>, IsOne<A>>, A, usize>,
         right usize;
 });
 
 operations!(Comparison Compare -> bool {
     Less by Ordering(a, b) { a < b }
-        both A::Below<B, False>, left Unknown, right <Not<IsZero<B>> as Truth>::AtMostUnknown;
+        both A::Below<B>, left Unknown, right <Not<IsZero<B>> as Truth>::AtMostUnknown;
     Equal by Equality(a, b) { a == b }
         both A::Is<B>, left Unknown, right Unknown;
     Divides by Divisibility(a, b) { b.is_multiple_of(a) }
-        both A::IsFactorOf<B>,
+        both IsMultiple<B, A>,
         left <IsOne<A> as Truth>::AtLeastUnknown,
         right <IsZero<B> as Truth>::AtLeastUnknown;
 });

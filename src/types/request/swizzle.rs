@@ -76,7 +76,7 @@ where
 /// A swizzle's signed shift, as a const generic.
 pub struct Shift<const PLACES: isize>;
 
-/// Gives it a type. `build.rs` writes the impls.
+/// Gives it a type. The build script writes the impls.
 pub trait StaticShift {
     /// The shift as a static stride.
     type Type: Step;

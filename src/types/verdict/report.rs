@@ -1,7 +1,7 @@
 //! Turns a failed verdict into a compiler error that has its numbers in decimal.
 //!
 //! `Broken` would hold if its rule were `Excused`, which needs a trait that nothing implements.
-//! That trait's `on_unimplemented` message is the error. `build.rs` writes those traits.
+//! That trait's `on_unimplemented` message is the error. The build script writes those traits.
 
 use super::outcome::{Pass, rule};
 use crate::types::number::Digit;

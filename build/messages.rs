@@ -4,8 +4,6 @@
 //! trait for each combination of number lengths. A number is a leading group below 1000, held in
 //! one parameter, followed by whole groups of three digits, one parameter a digit.
 
-use std::{env, fs, path::Path};
-
 struct Rule {
     name: &'static str,
     fields: &'static [&'static str],
@@ -26,32 +24,25 @@ macro_rules! rules {
     };
 }
 
-include!("src/error/rules.rs");
+include!("../src/error/rules.rs");
 
 /// Groups of three digits after the leading one: enough for any 64-bit number.
 const MOST_GROUPS: usize = 6;
 
-fn main() -> std::io::Result<()> {
-    println!("cargo::rerun-if-changed=build.rs");
-    println!("cargo::rerun-if-changed=src/error/rules.rs");
-    let folder = env::var_os("OUT_DIR").expect("cargo sets OUT_DIR");
-    let static_rules = || RULES.iter().filter(|rule| rule.raised != "run_time");
-    let markers: String = static_rules().map(marker).collect();
-    let messages: String = (0..1000)
+fn static_rules() -> impl Iterator<Item = &'static Rule> {
+    RULES.iter().filter(|rule| rule.raised != "run_time")
+}
+
+pub fn markers() -> String {
+    static_rules().map(marker).collect()
+}
+
+pub fn traits() -> String {
+    (0..1000)
         .map(leading_group)
         .chain((1..=3 * MOST_GROUPS + 3).map(grouping))
         .chain(static_rules().map(messages))
-        .collect();
-    fs::write(Path::new(&folder).join("shifts.rs"), (-62..=62).map(shift).collect::<String>())?;
-    fs::write(Path::new(&folder).join("rule_markers.rs"), markers)?;
-    fs::write(Path::new(&folder).join("messages.rs"), messages)
-}
-
-/// Lifts one signed const generic, which typenum cannot do.
-fn shift(places: i32) -> String {
-    let magnitude = format!("typenum::U{}", places.abs());
-    let step = if places < 0 { format!("typenum::NInt<{magnitude}>") } else { magnitude };
-    format!("impl StaticShift for Shift<{places}> {{ type Type = {step}; }}\n")
+        .collect()
 }
 
 /// The type that stands for a rule in a verdict.
