@@ -21,6 +21,8 @@ pub trait Bit: Truth {
     type Both<R: Bit>: Bit;
     /// `Self | R`.
     type Either<R: Bit>: Bit;
+    /// `!Self & R`.
+    type Unless<R: Bit>: Bit;
     /// `!Self`.
     type Flipped: Bit;
     /// `Then` if set, else `Else`.
@@ -37,6 +39,12 @@ pub trait Bit: Truth {
     type AndSameHex<A: Hex, B: Hex>: Bit;
     /// Zero if set, else `N - M`.
     type ZeroOrDifference<N: Binary, M: Binary>: Binary;
+    /// `(N, Self)`, the result of a division that is exact only if set.
+    type Exactly<N: Binary>: Ratio;
+    /// `N / D`, where this is set if `N < D`.
+    type Divide<N: Binary, D: Binary>: Ratio;
+    /// `N / D`, where this is set if `D` divides `N`.
+    type DivideKnowing<N: Binary, D: Binary>: Ratio;
     /// The long division after `Quotient`, whose new remainder `N` holds `D` only if set.
     type NextDigit<Quotient: Hex, N: Hex, D: Hex>: LongDivision;
     /// `(Digit + 1, N - Multiple)` if set, else `(Digit, N)`.
@@ -46,6 +54,7 @@ pub trait Bit: Truth {
 impl Bit for B0 {
     type Both<R: Bit> = B0;
     type Either<R: Bit> = R;
+    type Unless<R: Bit> = R;
     type Flipped = B1;
     type Pick<Then, Else> = Else;
     type PickSum<Then: DigitSum, Else: DigitSum> = Else;
@@ -55,6 +64,14 @@ impl Bit for B0 {
     type AndSameHex<A: Hex, B: Hex> = B0;
     type ZeroOrDifference<N: Binary, M: Binary> =
         <<N::Hex as Hex>::Minus<M::Hex, B1> as Hex>::Binary;
+    type Exactly<N: Binary> = (N, B0);
+    type Divide<N: Binary, D: Binary> =
+        <<<D::ShiftDown<N::LowestBit> as Binary>::IsNought as Bit>::Unless<
+            <OddRatio<N, D> as Ratio>::IsExact,
+        > as Bit>::DivideKnowing<N, D>;
+    type DivideKnowing<N: Binary, D: Binary> = <<N as Binary>::IsNought as Bit>::Exactly<
+        <<OddHalf<D> as Binary>::DivideByOdd<D::ShiftDown<N>> as Ratio>::Floor,
+    >;
     type NextDigit<Quotient: Hex, N: Hex, D: Hex> = (Quotient::Shifted, N);
     type TakeMultiple<Digit: Nibble, N: Hex, Multiple: Hex> = (Digit, N);
 }
@@ -62,6 +79,7 @@ impl Bit for B0 {
 impl Bit for B1 {
     type Both<R: Bit> = R;
     type Either<R: Bit> = B1;
+    type Unless<R: Bit> = B0;
     type Flipped = B0;
     type Pick<Then, Else> = Then;
     type PickSum<Then: DigitSum, Else: DigitSum> = Then;
@@ -70,6 +88,10 @@ impl Bit for B1 {
     type AddToDigit<N: Nibble> = N::Next;
     type AndSameHex<A: Hex, B: Hex> = A::Is<B>;
     type ZeroOrDifference<N: Binary, M: Binary> = U0;
+    type Exactly<N: Binary> = (N, B1);
+    type Divide<N: Binary, D: Binary> = <N::IsNought as Bit>::Exactly<U0>;
+    type DivideKnowing<N: Binary, D: Binary> =
+        (<D::ShiftDown<N::LowestBit> as Binary>::ShiftUp<<OddRatio<N, D> as Ratio>::Floor>, B1);
     type NextDigit<Quotient: Hex, N: Hex, D: Hex> =
         (Numeral<<OneDigit<N, D> as Trial>::Digit, Quotient>, <OneDigit<N, D> as Trial>::Remainder);
     type TakeMultiple<Digit: Nibble, N: Hex, Multiple: Hex> = (Digit::Next, N::Minus<Multiple, B1>);
@@ -116,8 +138,8 @@ pub trait Binary: typenum::Unsigned + RepeatsMode {
     type ShiftUp<N: Binary>: Binary;
     /// `N`, with that many bits dropped.
     type ShiftDown<N: Binary>: Binary;
-    /// Whether those bits are all zero. For a `Self` of zero, whether all are.
-    type ShiftsExactly<N: Binary>: Bit;
+    /// The greatest power of two that divides `Self`.
+    type LowestBit: Binary;
 
     /// `Self + R`.
     type Plus<R: Binary>: Binary;
@@ -127,12 +149,10 @@ pub trait Binary: typenum::Unsigned + RepeatsMode {
     type Is<R: Binary>: Bit;
     /// `Self < R`.
     type Below<R: Binary>: Bit;
-    /// `N * (2 * Self + 1)`. This and the next two take no work where that factor is 1.
+    /// `N * (2 * Self + 1)`. This and the next take no work where that factor is 1.
     type OddProduct<N: Binary>: Binary;
     /// `N / (2 * Self + 1)`.
-    type OddQuotientOf<N: Binary>: Binary;
-    /// Whether `N` is a multiple of `2 * Self + 1`.
-    type IsOddFactorOf<N: Binary>: Bit;
+    type DivideByOdd<N: Binary>: Ratio;
 
     /// `N * 2^Self`.
     type Shifting<N: Binary>: Binary;
@@ -145,13 +165,34 @@ pub trait Binary: typenum::Unsigned + RepeatsMode {
 /// The odd part of `N`, less one, halved.
 type OddHalf<N> = <<N as Binary>::OddPart as Binary>::Half;
 
-/// `N / D`, or `N` if `D` is 0.
-pub type Quotient<N, D> = <OddHalf<D> as Binary>::OddQuotientOf<<D as Binary>::ShiftDown<N>>;
+/// The result of a division, as `(quotient, whether it is exact)`.
+pub trait Ratio {
+    /// The quotient, rounded down.
+    type Floor: Binary;
+    /// The quotient, rounded up.
+    type Ceiling: Binary;
+    /// Whether the two are equal.
+    type IsExact: Bit;
+}
 
-/// Whether `N` is a multiple of `D`.
-pub type IsMultiple<N, D> = <<D as Binary>::ShiftsExactly<N> as Bit>::Both<
-    <OddHalf<D> as Binary>::IsOddFactorOf<<D as Binary>::ShiftDown<N>>,
->;
+impl<Floor: Binary> Ratio for (Floor, B1) {
+    type Floor = Floor;
+    type Ceiling = Floor;
+    type IsExact = B1;
+}
+
+impl<Floor: Binary> Ratio for (Floor, B0) {
+    type Floor = Floor;
+    type Ceiling = <B1 as Bit>::AddTo<Floor>;
+    type IsExact = B0;
+}
+
+/// `N / D`, where a `D` of 0 counts as 1. Most divisions in the algebra are exact or give 0, so those
+/// two cases come first, and take no long division of `N`.
+pub type RatioOf<N, D> = <<N as Binary>::Below<D> as Bit>::Divide<N, D>;
+
+/// The odd part of `N`, divided by that of `D`.
+type OddRatio<N, D> = <OddHalf<D> as Binary>::DivideByOdd<<N as Binary>::OddPart>;
 
 impl Binary for U0 {
     const SATURATED: usize = 0;
@@ -172,15 +213,14 @@ impl Binary for U0 {
     type OddPart = U0;
     type ShiftUp<N: Binary> = N;
     type ShiftDown<N: Binary> = N;
-    type ShiftsExactly<N: Binary> = N::IsNought;
+    type LowestBit = U0;
 
     type Plus<R: Binary> = R;
     type Product<R: Binary> = U0;
     type Is<R: Binary> = R::IsNought;
     type Below<R: Binary> = <R::IsNought as Bit>::Flipped;
     type OddProduct<N: Binary> = N;
-    type OddQuotientOf<N: Binary> = N;
-    type IsOddFactorOf<N: Binary> = True;
+    type DivideByOdd<N: Binary> = (N, B1);
 
     type Shifting<N: Binary> = N;
     type Twos = U0;
@@ -221,8 +261,10 @@ macro_rules! positive {
         type Below<R: Binary> = <R::Hex as Hex>::Above<Self::Hex, B0>;
         type OddProduct<N: Binary> =
             <<N::Hex as Hex>::Product<<UInt<Self, B1> as Binary>::Hex> as Hex>::Binary;
-        type OddQuotientOf<N: Binary> = <QuotientOf<ByOdd<N, Self>> as Hex>::Binary;
-        type IsOddFactorOf<N: Binary> = <RemainderOf<ByOdd<N, Self>> as Hex>::IsNought;
+        type DivideByOdd<N: Binary> =
+            <<RemainderOf<ByOdd<N, Self>> as Hex>::IsNought as Bit>::Exactly<
+                <QuotientOf<ByOdd<N, Self>> as Hex>::Binary,
+            >;
     };
 }
 
@@ -240,7 +282,7 @@ where
     type OddPart = <UInt<U, B> as Binary>::OddPart;
     type ShiftUp<N: Binary> = <UInt<U, B> as Binary>::ShiftUp<N::Double>;
     type ShiftDown<N: Binary> = <UInt<U, B> as Binary>::ShiftDown<N::Half>;
-    type ShiftsExactly<N: Binary> = <Self::ShiftUp<Self::ShiftDown<N>> as Binary>::Is<N>;
+    type LowestBit = Self::ShiftUp<U1>;
 
     type Shifting<N: Binary> =
         <UInt<U, B> as Binary>::Shifting<<UInt<U, B> as Binary>::Shifting<N>>;
@@ -259,7 +301,7 @@ impl<U: Binary> Binary for UInt<U, B1> {
     type OddPart = Self;
     type ShiftUp<N: Binary> = N;
     type ShiftDown<N: Binary> = N;
-    type ShiftsExactly<N: Binary> = True;
+    type LowestBit = U1;
 
     type Shifting<N: Binary> = U::Shifting<U::Shifting<N::Double>>;
     type Twos = U0;

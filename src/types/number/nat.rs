@@ -5,7 +5,7 @@
 //! saturate, differences stop at zero, and a divisor of 0 counts as 1.
 
 use super::{
-    binary::{Binary, Bit, IsMultiple, Quotient},
+    binary::{Binary, Bit, Ratio, RatioOf},
     hex::{Digit, Hex},
     stride::Step,
     truth::{False, If, Not, Or, True, Truth, Unknown},
@@ -169,9 +169,9 @@ operations!(Arithmetic Compute -> usize {
     Mul by Multiplication(a, b) { a.saturating_mul(b) }
         both A::Product<B>, left ZeroOrDynamic<A>, right ZeroOrDynamic<B>;
     Div by Division(a, b) { a / if b == 0 { 1 } else { b } }
-        both Quotient<A, B>, left ZeroOrDynamic<A>, right usize;
+        both <RatioOf<A, B> as Ratio>::Floor, left ZeroOrDynamic<A>, right usize;
     CeilDiv by CeilingDivision(a, b) { a.div_ceil(if b == 0 { 1 } else { b }) }
-        both <<<IsMultiple<A, B> as Bit>::Either<B::IsNought> as Bit>::Flipped as Bit>::AddTo<Quotient<A, B>>,
+        both <RatioOf<A, B> as Ratio>::Ceiling,
         left If<Or<IsZero<A>, IsOne<A>>, A, usize>,
         right usize;
 });
@@ -182,7 +182,7 @@ operations!(Comparison Compare -> bool {
     Equal by Equality(a, b) { a == b }
         both A::Is<B>, left Unknown, right Unknown;
     Divides by Divisibility(a, b) { b.is_multiple_of(a) }
-        both IsMultiple<B, A>,
+        both <<A::IsNought as Bit>::Both<<B::IsNought as Bit>::Flipped> as Bit>::Unless<<RatioOf<B, A> as Ratio>::IsExact>,
         left <IsOne<A> as Truth>::AtLeastUnknown,
         right <IsZero<B> as Truth>::AtLeastUnknown;
 });
