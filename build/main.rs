@@ -10,6 +10,7 @@ fn main() -> std::io::Result<()> {
     println!("cargo::rerun-if-changed=src/error/rules.rs");
     let folder = env::var_os("OUT_DIR").expect("cargo sets OUT_DIR");
     let files = [
+        ("bit_groups.rs", digits::bit_groups()),
         ("digits.rs", digits::tables()),
         ("messages.rs", messages::traits()),
         ("rule_markers.rs", messages::markers()),

@@ -76,7 +76,7 @@ pub use layout::{
 pub use ops::{op, structure::types::Path};
 pub use types::{
     request::{
-        AnySwizzle, Check, Const, Coord, Extent, Layouts, Output, Point, Selection, Shape,
+        AnySwizzle, Applied, Check, Const, Coord, Extent, Layouts, Output, Point, Selection, Shape,
         StaticInt, Strides, Swizzle, Tiler, Tree,
     },
     tree::{Swizzling, Unswizzled},
@@ -89,10 +89,10 @@ pub mod prelude;
 #[doc(hidden)]
 pub mod __private {
     pub use crate::{
-        layout::along,
+        layout::{along, static_layout},
         types::{
             number::{Along, AsStep, Basis},
-            request::{Lifted, Literal, Signed, TenBits, ten_bits},
+            request::{Lifted, Literal, Signed, TenBits, ten_bits, top_bits},
             tree::{Cons, Leaf, Nil},
         },
     };

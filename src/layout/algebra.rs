@@ -1,6 +1,7 @@
 //! The methods of the algebra proper.
 
 use super::Layout;
+use crate::Applied;
 use crate::{
     error::{Rule, fallible},
     ops::{
@@ -13,7 +14,7 @@ use crate::{
     },
     types::{
         number::Nat,
-        request::{Check, Coord, Derived, Layouts, Shape, Tiler, Tree, derive},
+        request::{Check, Coord, Layouts, Shape, Tiler, Tree, derive},
         tree::{Node, SwizzleState, Swizzling},
         verdict::Holds,
     },
@@ -60,7 +61,7 @@ impl<A: Tree, Z: Swizzling> Layout<A, Z> {
     fallible!(
         /// Coalesces each mode at which `profile` has an integer: `(1, 1)` keeps rank 2.
         #[try_form(try_coalesce_by)]
-        pub fn coalesce_by<P: Coord>(self, profile: P) -> Layout<Derived<A, op::coalesce_by, P>, Z>
+        pub fn coalesce_by<P: Coord>(self, profile: P) -> Applied<op::coalesce_by, Self, P>
         where
             Check<op::coalesce_by, Self, P>: Holds,
         {
@@ -69,7 +70,7 @@ impl<A: Tree, Z: Swizzling> Layout<A, Z> {
 
         /// Filters each mode at which `profile` has an integer.
         #[try_form(try_filter_by)]
-        pub fn filter_by<P: Coord>(self, profile: P) -> Layout<Derived<A, op::filter_by, P>, Z>
+        pub fn filter_by<P: Coord>(self, profile: P) -> Applied<op::filter_by, Self, P>
         where
             Check<op::filter_by, Self, P>: Holds,
         {
@@ -92,7 +93,7 @@ impl<A: Tree, Z: Swizzling> Layout<A, Z> {
         /// ```
         #[doc(alias = "composition", alias = "with_shape")]
         #[try_form(try_compose)]
-        pub fn compose<T: Tiler>(self, tiler: T) -> Layout<Derived<A, op::compose, T>, Z>
+        pub fn compose<T: Tiler>(self, tiler: T) -> Applied<op::compose, Self, T>
         where
             Check<op::compose, Self, T>: Holds,
         {
@@ -111,10 +112,7 @@ impl<A: Tree, Z: Swizzling> Layout<A, Z> {
         /// assert_eq!(layout!(10 : 1).logical_divide(shape!(4)), layout!((4, 3) : (1, 4)));
         /// ```
         #[try_form(try_logical_divide)]
-        pub fn logical_divide<T: Tiler>(
-            self,
-            tiler: T,
-        ) -> Layout<Derived<A, op::logical_divide, T>, Z>
+        pub fn logical_divide<T: Tiler>(self, tiler: T) -> Applied<op::logical_divide, Self, T>
         where
             Check<op::logical_divide, Self, T>: Holds,
         {
@@ -131,10 +129,7 @@ impl<A: Tree, Z: Swizzling> Layout<A, Z> {
         /// assert_eq!(tiles.to_string(), "((_128,_16),(8,_4)):((_64,_1),(_8192,_16))");
         /// ```
         #[try_form(try_zipped_divide)]
-        pub fn zipped_divide<T: Tiler>(
-            self,
-            tiler: T,
-        ) -> Layout<Derived<A, op::zipped_divide, T>, Z>
+        pub fn zipped_divide<T: Tiler>(self, tiler: T) -> Applied<op::zipped_divide, Self, T>
         where
             Check<op::zipped_divide, Self, T>: Holds,
         {
@@ -143,7 +138,7 @@ impl<A: Tree, Z: Swizzling> Layout<A, Z> {
 
         /// [`logical_divide`](Self::logical_divide), grouped as `((tiles...), rests...)`.
         #[try_form(try_tiled_divide)]
-        pub fn tiled_divide<T: Tiler>(self, tiler: T) -> Layout<Derived<A, op::tiled_divide, T>, Z>
+        pub fn tiled_divide<T: Tiler>(self, tiler: T) -> Applied<op::tiled_divide, Self, T>
         where
             Check<op::tiled_divide, Self, T>: Holds,
         {
@@ -152,7 +147,7 @@ impl<A: Tree, Z: Swizzling> Layout<A, Z> {
 
         /// [`logical_divide`](Self::logical_divide), grouped as `(tiles..., rests...)`.
         #[try_form(try_flat_divide)]
-        pub fn flat_divide<T: Tiler>(self, tiler: T) -> Layout<Derived<A, op::flat_divide, T>, Z>
+        pub fn flat_divide<T: Tiler>(self, tiler: T) -> Applied<op::flat_divide, Self, T>
         where
             Check<op::flat_divide, Self, T>: Holds,
         {
@@ -171,10 +166,7 @@ impl<A: Tree, Z: Swizzling> Layout<A, Z> {
         /// assert_eq!(repeated, layout!((2, (2, 2)) : (2, (1, 4))));
         /// ```
         #[try_form(try_logical_product)]
-        pub fn logical_product<T: Tiler>(
-            self,
-            tiler: T,
-        ) -> Layout<Derived<A, op::logical_product, T>, Z>
+        pub fn logical_product<T: Tiler>(self, tiler: T) -> Applied<op::logical_product, Self, T>
         where
             Check<op::logical_product, Self, T>: Holds,
         {
@@ -183,10 +175,7 @@ impl<A: Tree, Z: Swizzling> Layout<A, Z> {
 
         /// [`logical_product`](Self::logical_product), grouped as `((blocks...), (copies...))`.
         #[try_form(try_zipped_product)]
-        pub fn zipped_product<T: Tiler>(
-            self,
-            tiler: T,
-        ) -> Layout<Derived<A, op::zipped_product, T>, Z>
+        pub fn zipped_product<T: Tiler>(self, tiler: T) -> Applied<op::zipped_product, Self, T>
         where
             Check<op::zipped_product, Self, T>: Holds,
         {
@@ -195,10 +184,7 @@ impl<A: Tree, Z: Swizzling> Layout<A, Z> {
 
         /// [`logical_product`](Self::logical_product), grouped as `((blocks...), copies...)`.
         #[try_form(try_tiled_product)]
-        pub fn tiled_product<T: Tiler>(
-            self,
-            tiler: T,
-        ) -> Layout<Derived<A, op::tiled_product, T>, Z>
+        pub fn tiled_product<T: Tiler>(self, tiler: T) -> Applied<op::tiled_product, Self, T>
         where
             Check<op::tiled_product, Self, T>: Holds,
         {
@@ -207,7 +193,7 @@ impl<A: Tree, Z: Swizzling> Layout<A, Z> {
 
         /// [`logical_product`](Self::logical_product), grouped as `(blocks..., copies...)`.
         #[try_form(try_flat_product)]
-        pub fn flat_product<T: Tiler>(self, tiler: T) -> Layout<Derived<A, op::flat_product, T>, Z>
+        pub fn flat_product<T: Tiler>(self, tiler: T) -> Applied<op::flat_product, Self, T>
         where
             Check<op::flat_product, Self, T>: Holds,
         {
@@ -224,10 +210,7 @@ impl<A: Tree, Z: Swizzling> Layout<A, Z> {
         /// assert_eq!(block.raked_product(grid), layout!(((2, 2), (3, 2)) : ((12, 1), (4, 2))));
         /// ```
         #[try_form(try_blocked_product)]
-        pub fn blocked_product<B: Layouts>(
-            self,
-            grid: B,
-        ) -> Layout<Derived<A, op::blocked_product, B>, Z>
+        pub fn blocked_product<B: Layouts>(self, grid: B) -> Applied<op::blocked_product, Self, B>
         where
             Check<op::blocked_product, Self, B>: Holds,
         {
@@ -236,10 +219,7 @@ impl<A: Tree, Z: Swizzling> Layout<A, Z> {
 
         /// Interleaves copies of this block as `grid` says: mode `i` is `(copies_i, block_i)`.
         #[try_form(try_raked_product)]
-        pub fn raked_product<B: Layouts>(
-            self,
-            grid: B,
-        ) -> Layout<Derived<A, op::raked_product, B>, Z>
+        pub fn raked_product<B: Layouts>(self, grid: B) -> Applied<op::raked_product, Self, B>
         where
             Check<op::raked_product, Self, B>: Holds,
         {
@@ -249,10 +229,7 @@ impl<A: Tree, Z: Swizzling> Layout<A, Z> {
         /// Repeats this block, first mode fastest, until it has the size of `target` in each mode.
         /// Unlike CuTe's, it refuses a run-time target that the block does not divide.
         #[try_form(try_tile_to_shape)]
-        pub fn tile_to_shape<S: Shape>(
-            self,
-            target: S,
-        ) -> Layout<Derived<A, op::tile_to_shape, S>, Z>
+        pub fn tile_to_shape<S: Shape>(self, target: S) -> Applied<op::tile_to_shape, Self, S>
         where
             Check<op::tile_to_shape, Self, S>: Holds,
         {
@@ -265,7 +242,7 @@ impl<A: Tree, Z: Swizzling> Layout<A, Z> {
             self,
             target: S,
             order: O,
-        ) -> Layout<Derived<A, op::tile_to_shape_ordered, (S, O)>, Z>
+        ) -> Applied<op::tile_to_shape_ordered, Self, (S, O)>
         where
             Check<op::tile_to_shape_ordered, Self, (S, O)>: Holds,
         {
@@ -282,10 +259,7 @@ impl<A: Tree, Z: Swizzling> Layout<A, Z> {
         /// assert_eq!(layout!((4, 16) : (32, 1)).upcast(shape!(8)), layout!((4, 2) : (4, 1)));
         /// ```
         #[try_form(try_upcast)]
-        pub fn upcast<F: Shape>(
-            self,
-            factor: F,
-        ) -> Layout<Derived<A, op::upcast, F>, Coarser<Z, Factor<F>>>
+        pub fn upcast<F: Shape>(self, factor: F) -> Applied<op::upcast, Self, F>
         where
             Check<op::upcast, Self, F>: Holds,
         {
@@ -298,10 +272,7 @@ impl<A: Tree, Z: Swizzling> Layout<A, Z> {
         ///
         /// Law: each offset `x` becomes the offsets `x * factor..(x + 1) * factor`.
         #[try_form(try_downcast)]
-        pub fn downcast<F: Shape>(
-            self,
-            factor: F,
-        ) -> Layout<Derived<A, op::downcast, F>, Finer<Z, Factor<F>>>
+        pub fn downcast<F: Shape>(self, factor: F) -> Applied<op::downcast, Self, F>
         where
             Check<op::downcast, Self, F>: Holds,
         {
@@ -341,7 +312,7 @@ impl<A: Tree> Layout<A> {
         /// assert_eq!(layout!(4 : 2).complement(shape!(24)), layout!((2, 3) : (1, 8)));
         /// ```
         #[try_form(try_complement)]
-        pub fn complement<S: Shape>(self, bound: S) -> Layout<Derived<A, op::complement, S>>
+        pub fn complement<S: Shape>(self, bound: S) -> Applied<op::complement, Self, S>
         where
             Check<op::complement, Self, S>: Holds,
         {
@@ -353,7 +324,7 @@ impl<A: Tree> Layout<A> {
         /// Law: `a.at(r.at(i)) == i` for every `i < r.size()`, and `r` is as long as it can be if `a`
         /// repeats no offset.
         #[try_form(try_right_inverse)]
-        pub fn right_inverse(self) -> Layout<Derived<A, op::right_inverse, ()>>
+        pub fn right_inverse(self) -> Applied<op::right_inverse, Self>
         where
             Check<op::right_inverse, Self, ()>: Holds,
         {
@@ -364,7 +335,7 @@ impl<A: Tree> Layout<A> {
         ///
         /// Law: `a.at(l.at(a.at(i))) == a.at(i)`. Sorted, each stride must divide the next.
         #[try_form(try_left_inverse)]
-        pub fn left_inverse(self) -> Layout<Derived<A, op::left_inverse, ()>>
+        pub fn left_inverse(self) -> Applied<op::left_inverse, Self>
         where
             Check<op::left_inverse, Self, ()>: Holds,
         {
@@ -386,7 +357,7 @@ impl<A: Tree> Layout<A> {
         pub fn max_common_layout<B: Layouts>(
             self,
             other: B,
-        ) -> Layout<Derived<A, op::max_common_layout, B>>
+        ) -> Applied<op::max_common_layout, Self, B>
         where
             Check<op::max_common_layout, Self, B>: Holds,
         {

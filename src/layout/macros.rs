@@ -30,12 +30,21 @@ use crate::types::{
 /// assert_eq!(layout!(({K}, K, n + 1) : (1, n, -2)).to_string(), "(_96,96,4):(_1,3,_-2)");
 /// ```
 ///
+/// If every leaf is a literal, `{K}` or `Const::<N>`, and there are at most 24, it is a constant:
+///
+/// ```
+/// use modewise::prelude::*;
+///
+/// const TILE: Layout![(4, 8) : (8, 1)] = layout!((4, 8) : (8, 1));
+/// assert_eq!(TILE, <Layout![(4, 8) : (8, 1)]>::default());
+/// ```
+///
 /// # Panics
 ///
 /// If the size or an offset does not fit `isize`. [`try_layout!`](crate::try_layout) returns that error.
 #[macro_export]
 macro_rules! layout {
-    ($($text:tt)*) => { $crate::__halves!(__call [make_layout] [] $($text)*) };
+    ($($text:tt)*) => { $crate::__halves!(__layout [] [] $($text)*) };
 }
 
 /// [`layout!`] as a `Result`, with no bound for generic code to repeat.
@@ -107,7 +116,7 @@ macro_rules! modes {
 /// The static integer type for a constant expression, such as `Int![96]`. Its value is `default()`.
 #[macro_export]
 macro_rules! Int {
-    // The commonest literals skip the eight constants that any other costs.
+    // The commonest literals skip the seven constants that any other costs.
     (0) => { $crate::__private::consts::U0 };
     (1) => { $crate::__private::consts::U1 };
     (2) => { $crate::__private::consts::U2 };
@@ -140,8 +149,8 @@ macro_rules! Int {
     (1048576) => { $crate::__private::consts::U1048576 };
     ($value:expr) => {
         <$crate::__private::Signed<
-            { ($value as i128) < 0 },
-            $crate::__bits!($value; 0 1 2 3 4 5 6),
+            { $crate::__private::top_bits($value as i128) },
+            $crate::__bits!($value; 5 4 3 2 1 0),
         > as $crate::__private::Literal>::Type
     };
 }
@@ -149,12 +158,8 @@ macro_rules! Int {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __bits {
-    ($value:expr;) => { () };
-    ($value:expr; $group:tt $($higher:tt)*) => {
-        $crate::__private::TenBits<
-            { $crate::__private::ten_bits($value as i128, $group) },
-            $crate::__bits!($value; $($higher)*),
-        >
+    ($value:expr; $($group:tt)*) => {
+        ($($crate::__private::TenBits<{ $crate::__private::ten_bits($value as i128, $group) }>,)*)
     };
 }
 

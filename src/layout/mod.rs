@@ -1,6 +1,7 @@
 //! The typed layout: the public methods over `ops`, and the macros that spell one.
 
 mod algebra;
+mod constant;
 mod evaluate;
 mod iter;
 mod macros;
@@ -16,6 +17,7 @@ pub(crate) use self::{
     iter::Walk,
 };
 pub use self::{
+    constant::static_layout,
     iter::{Coords, Offsets},
     macros::along,
     make::*,
@@ -23,6 +25,8 @@ pub use self::{
     prepared::Prepared,
     tuple::*,
 };
+use crate::types::number::{True, Zero};
+use crate::types::request::Request;
 
 use crate::{
     error::{Rule, fallible, or_stop_build, require},
@@ -78,7 +82,7 @@ impl<A: Node, Z: SwizzleState> Subject for Layout<A, Z> {
     type Tree = A;
     type Swizzle = Z;
     type Confined = False;
-    type With<B: Node, Y: SwizzleState> = Layout<B, Y>;
+    type After<O: Request<X>, X> = Layout<O::Tree<A>, O::Swizzle<Z>>;
 }
 
 impl<A: Node> Sealed for Layout<A> {}
@@ -101,6 +105,23 @@ impl<A: Node> Layout<A> {
         Self { tree, swizzle: Unswizzled }
     }
 }
+
+/// A layout with no run-time number has just one value.
+impl<A: Tree<IsStatic: AllKnown>, Z: Swizzling<Offset = Zero>> Default for Layout<A, Z> {
+    #[inline(always)]
+    fn default() -> Self {
+        Self::STATIC
+    }
+}
+
+/// Holds for the answer `True`, to the question whether a tree is static.
+#[diagnostic::on_unimplemented(
+    message = "not static: only a layout that is known at compile time has a default",
+    label = "write its run-time leaves with `layout!`"
+)]
+pub trait AllKnown {}
+
+impl AllKnown for True {}
 
 impl<A: Tree, Z: Swizzling> Layout<A, Z> {
     /// The one value of a static layout's type, for `const` items and generic code.

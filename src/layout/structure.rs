@@ -1,6 +1,7 @@
 //! The methods that pick, regroup and add modes.
 
 use super::Layout;
+use crate::Applied;
 use crate::{
     error::{fallible, refuse},
     ops::{
@@ -11,7 +12,7 @@ use crate::{
     },
     types::{
         number::Step,
-        request::{Check, Const, Derived, Layouts, Selection, StaticInt, Tree, derive},
+        request::{Check, Const, Layouts, Selection, StaticInt, Tree, derive},
         tree::Swizzling,
         verdict::Holds,
     },
@@ -56,7 +57,7 @@ impl<A: Tree, Z: Swizzling> Layout<A, Z> {
         /// Mode `I`, as a layout of its own.
         #[doc(alias = "get", alias = "layout")]
         #[try_form(try_mode)]
-        pub fn mode<const I: usize>(self) -> Layout<Derived<A, op::mode, Const<I>>, Z>
+        pub fn mode<const I: usize>(self) -> Applied<op::mode, Self, Const<I>>
         where
             Check<op::mode, Self, Const<I>>: Holds,
             Const<I>: StaticInt,
@@ -66,7 +67,7 @@ impl<A: Tree, Z: Swizzling> Layout<A, Z> {
 
         /// The mode at the end of a [`path!`](crate::path): `path!(1, 0)` is mode 0 of mode 1.
         #[try_form(try_mode_at)]
-        pub fn mode_at<D: Step>(self, path: Path<D>) -> Layout<Derived<A, op::mode_at, Path<D>>, Z>
+        pub fn mode_at<D: Step>(self, path: Path<D>) -> Applied<op::mode_at, Self, Path<D>>
         where
             Check<op::mode_at, Self, Path<D>>: Holds,
         {
@@ -83,7 +84,7 @@ impl<A: Tree, Z: Swizzling> Layout<A, Z> {
         /// assert_eq!(a.select(modes!(([0, 1], 1), [0, 0])), layout!(((3, 4), 2) : ((2, 6), 1)));
         /// ```
         #[try_form(try_select)]
-        pub fn select<S: Selection>(self, modes: S) -> Layout<Derived<A, op::select, S>, Z>
+        pub fn select<S: Selection>(self, modes: S) -> Applied<op::select, Self, S>
         where
             Check<op::select, Self, S>: Holds,
         {
@@ -92,7 +93,7 @@ impl<A: Tree, Z: Swizzling> Layout<A, Z> {
 
         /// Swaps the modes of a layout of rank 2.
         #[try_form(try_transpose)]
-        pub fn transpose(self) -> Layout<Derived<A, op::transpose, ()>, Z>
+        pub fn transpose(self) -> Applied<op::transpose, Self>
         where
             Check<op::transpose, Self, ()>: Holds,
         {
@@ -103,7 +104,7 @@ impl<A: Tree, Z: Swizzling> Layout<A, Z> {
         #[try_form(try_take)]
         pub fn take<const I: usize, const J: usize>(
             self,
-        ) -> Layout<Derived<A, op::take, (Const<I>, Const<J>)>, Z>
+        ) -> Applied<op::take, Self, (Const<I>, Const<J>)>
         where
             Check<op::take, Self, (Const<I>, Const<J>)>: Holds,
             Const<I>: StaticInt,
@@ -124,7 +125,7 @@ impl<A: Tree, Z: Swizzling> Layout<A, Z> {
         #[try_form(try_group)]
         pub fn group<const I: usize, const J: usize>(
             self,
-        ) -> Layout<Derived<A, op::group, (Const<I>, Const<J>)>, Z>
+        ) -> Applied<op::group, Self, (Const<I>, Const<J>)>
         where
             Check<op::group, Self, (Const<I>, Const<J>)>: Holds,
             Const<I>: StaticInt,
@@ -135,7 +136,7 @@ impl<A: Tree, Z: Swizzling> Layout<A, Z> {
 
         /// Adds `mode` after the last mode.
         #[try_form(try_append)]
-        pub fn append<B: Layouts>(self, mode: B) -> Layout<Derived<A, op::append, B>, Z>
+        pub fn append<B: Layouts>(self, mode: B) -> Applied<op::append, Self, B>
         where
             Check<op::append, Self, B>: Holds,
         {
@@ -144,7 +145,7 @@ impl<A: Tree, Z: Swizzling> Layout<A, Z> {
 
         /// Adds `mode` before the first mode.
         #[try_form(try_prepend)]
-        pub fn prepend<B: Layouts>(self, mode: B) -> Layout<Derived<A, op::prepend, B>, Z>
+        pub fn prepend<B: Layouts>(self, mode: B) -> Applied<op::prepend, Self, B>
         where
             Check<op::prepend, Self, B>: Holds,
         {
@@ -156,7 +157,7 @@ impl<A: Tree, Z: Swizzling> Layout<A, Z> {
         pub fn replace<const I: usize, B: Layouts>(
             self,
             mode: B,
-        ) -> Layout<Derived<A, op::replace, (Const<I>, B)>, Z>
+        ) -> Applied<op::replace, Self, (Const<I>, B)>
         where
             Check<op::replace, Self, (Const<I>, B)>: Holds,
             Const<I>: StaticInt,

@@ -1,5 +1,6 @@
 //! Shapes, coordinates and strides on their own, and the functions of shapes.
 
+use crate::types::request::Request;
 use crate::{
     error::{Rule, fallible, or_panic},
     ops::{
@@ -16,8 +17,8 @@ use crate::{
             StaticInt, Strides, Subject, Tiler, Tree, derive,
         },
         tree::{
-            AsGuide, Guide, IsStatic, Mapped, Nil, Node, Number, Plain, Rank, Size, SwizzleState,
-            Unswizzled, leaf_at, mapped, mapped_in_context,
+            AsGuide, Guide, IsStatic, Mapped, Nil, Node, Number, Plain, Rank, Size, Unswizzled,
+            leaf_at, mapped, mapped_in_context,
         },
         verdict::Holds,
     },
@@ -51,7 +52,7 @@ impl<A: Node> Subject for IntTuple<A> {
     type Tree = A;
     type Swizzle = Unswizzled;
     type Confined = False;
-    type With<B: Node, Z: SwizzleState> = IntTuple<B>;
+    type After<O: Request<X>, X> = IntTuple<O::Tree<A>>;
 }
 
 impl<A: Node> Sealed for IntTuple<A> {}

@@ -60,6 +60,7 @@ pub use self::{
     heap::{Heap, HeapTensor},
 };
 pub(crate) use self::{mapping::Mapping, storage::Movable};
+use crate::types::request::Request;
 
 use crate::{
     Layout,
@@ -74,7 +75,7 @@ impl<S: Storage, A: Node, Z: SwizzleState> Subject for Tensor<S, Layout<A, Z>> {
     type Tree = A;
     type Swizzle = Z;
     type Confined = S::Confined;
-    type With<B: Node, Y: SwizzleState> = Tensor<S, Layout<B, Y>>;
+    type After<O: Request<X>, X> = Tensor<S, Layout<O::Tree<A>, O::Swizzle<Z>>>;
 }
 
 impl<S, L: AnyLayout> Tensor<S, L> {

@@ -155,9 +155,10 @@ pub fn compose_leaf(left: &[LeafValue], leaf: LeafValue, mut emit: impl FnMut(Le
         let piece = if is_last { extent } else { Piece(mode.extent, extent, step) };
         if piece != 1 {
             // Only an empty leaf can step past the mode that it stays in, so far as to overflow.
-let is_unfit = piece == 0 && mode.stride.unsigned_abs().saturating_mul(step) >= isize::MAX as usize;
-let step = if is_unfit { 0 } else { step as isize };
-let stride = mode.stride.wrapping_mul(step).wrapping_mul(leaf.stride.signum());
+            let is_unfit = piece == 0
+                && mode.stride.unsigned_abs().saturating_mul(step) >= isize::MAX as usize;
+            let step = if is_unfit { 0 } else { step as isize };
+            let stride = mode.stride.wrapping_mul(step).wrapping_mul(leaf.stride.signum());
             let axis = if stride == 0 { Axis::SCALAR } else { mode.axis };
             emit(LeafValue { extent: piece, stride, axis });
         }

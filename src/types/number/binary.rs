@@ -6,8 +6,8 @@
 
 use super::{
     hex::{
-        DigitSum, Hex, HexDigit, LongDivision, Nibble, Nought, Numeral, OneDigit, QuotientOf,
-        RemainderOf, Trial,
+        Hex, HexDigit, LongDivision, Nibble, Nought, Numeral, OneDigit, QuotientOf, RemainderOf,
+        Trial,
     },
     stride::Step,
     truth::{False, True, Truth},
@@ -27,8 +27,10 @@ pub trait Bit: Truth {
     type Flipped: Bit;
     /// `Then` if set, else `Else`.
     type Pick<Then, Else>;
-    /// The same choice, between two sums of digits.
-    type PickSum<Then: DigitSum, Else: DigitSum>: DigitSum;
+    /// The same choice, between two bits.
+    type PickBit<Then: Bit, Else: Bit>: Bit;
+    /// `N` if set, else `N - 1`, without its borrow.
+    type KeepOrLower<N: Nibble>: Nibble;
     /// `N + Self`.
     type AddTo<N: Binary>: Binary;
     /// `N + Self`.
@@ -57,7 +59,8 @@ impl Bit for B0 {
     type Unless<R: Bit> = R;
     type Flipped = B1;
     type Pick<Then, Else> = Else;
-    type PickSum<Then: DigitSum, Else: DigitSum> = Else;
+    type PickBit<Then: Bit, Else: Bit> = Else;
+    type KeepOrLower<N: Nibble> = N::Previous;
     type AddTo<N: Binary> = N;
     type AddToHex<N: Hex> = N;
     type AddToDigit<N: Nibble> = N;
@@ -82,7 +85,8 @@ impl Bit for B1 {
     type Unless<R: Bit> = B0;
     type Flipped = B0;
     type Pick<Then, Else> = Then;
-    type PickSum<Then: DigitSum, Else: DigitSum> = Then;
+    type PickBit<Then: Bit, Else: Bit> = Then;
+    type KeepOrLower<N: Nibble> = N;
     type AddTo<N: Binary> = <<N::Hex as Hex>::Next as Hex>::Binary;
     type AddToHex<N: Hex> = N::Next;
     type AddToDigit<N: Nibble> = N::Next;

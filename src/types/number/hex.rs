@@ -13,18 +13,26 @@ pub struct HexDigit<const VALUE: u16>;
 
 /// A [`HexDigit`]. `Tables` has its sum and its product with each other digit.
 pub trait Nibble: Tables {
-    /// `Self == 0`.
-    type IsNought: Bit;
-    /// `15 - Self`.
-    type Complement: Nibble;
+    /// `Self - 1`, without its borrow.
+    type Previous: Nibble;
     /// `2 * Self`, without its carry.
     type Doubled: Nibble;
     /// `Self + 1`, without its carry.
     type Next: Nibble;
-    /// `Self + R + Carry`.
-    type Plus<R: Nibble, Carry: Bit>: DigitSum;
-    /// `Self * R`.
-    type Times<R: Nibble>: DigitProduct;
+    /// `Self + R`, without its carry.
+    type Plus<R: Nibble>: Nibble;
+    /// `Self - R`, without its borrow.
+    type Minus<R: Nibble>: Nibble;
+    /// Whether `Self + R + Carry` is 16 or more.
+    type Carries<R: Nibble, Carry: Bit>: Bit;
+    /// `Self > R`, or `Self >= R` if `OrEqual`.
+    type Above<R: Nibble, OrEqual: Bit>: Bit;
+    /// `Self == R`.
+    type Is<R: Nibble>: Bit;
+    /// `Self * R % 16`.
+    type TimesLow<R: Nibble>: Nibble;
+    /// `Self * R / 16`.
+    type TimesHigh<R: Nibble>: Nibble;
     /// `Self * N`.
     type TimesNumber<N: Hex>: Hex;
     /// `Self + 16 * High`.
@@ -33,32 +41,6 @@ pub trait Nibble: Tables {
     type AppendTo<High: Binary>: Binary;
     /// This digit, which must be below ten, before the `Higher` decimal digits.
     type Decimal<Higher>;
-}
-
-/// The sum of two digits, as `(digit, carry)`.
-pub trait DigitSum {
-    /// The sum, less 16 if it carries.
-    type Digit: Nibble;
-    /// Whether it is 16 or more.
-    type Carry: Bit;
-}
-
-impl<Digit: Nibble, Carry: Bit> DigitSum for (Digit, Carry) {
-    type Digit = Digit;
-    type Carry = Carry;
-}
-
-/// The product of two digits, as `(low, high)`.
-pub trait DigitProduct {
-    /// The product's remainder by 16.
-    type Low: Nibble;
-    /// Its quotient by 16.
-    type High: Nibble;
-}
-
-impl<Low: Nibble, High: Nibble> DigitProduct for (Low, High) {
-    type Low = Low;
-    type High = High;
 }
 
 include!(concat!(env!("OUT_DIR"), "/digits.rs"));
@@ -118,23 +100,6 @@ impl Hex for Nought {
     type Decimal = ();
 }
 
-/// The digit of a sum.
-type DigitOf<Sum> = <Sum as DigitSum>::Digit;
-
-/// The carry of a sum.
-type CarryOf<Sum> = <Sum as DigitSum>::Carry;
-
-/// `16 + Low - R % 16`, less 1 unless `NoBorrow`. It carries unless the next digit must lend.
-type Difference<Low, R, NoBorrow> =
-    <Low as Nibble>::Plus<<<R as Hex>::Low as Nibble>::Complement, NoBorrow>;
-
-/// The low digit of `Product`, plus `Carry`.
-type LowPlus<Product, Carry> = <<Product as DigitProduct>::Low as Nibble>::Plus<Carry, B0>;
-
-/// The high digit of `Product + Carry`.
-type HighPlus<Product, Carry> =
-    <CarryOf<LowPlus<Product, Carry>> as Bit>::AddToDigit<<Product as DigitProduct>::High>;
-
 /// The quotient and remainder of `N` by ten.
 type ByTen<N> = <N as Hex>::DividedBy<Numeral<HexDigit<10>, Nought>>;
 
@@ -145,18 +110,21 @@ impl<Low: Nibble, High: Hex> Hex for Numeral<Low, High> {
     type Shifted = Numeral<HexDigit<0>, Self>;
     type Next = Self::Plus<Nought, B1>;
     type Plus<R: Hex, Carry: Bit> = Numeral<
-        DigitOf<Low::Plus<R::Low, Carry>>,
-        High::Plus<R::High, CarryOf<Low::Plus<R::Low, Carry>>>,
+        Carry::AddToDigit<Low::Plus<R::Low>>,
+        High::Plus<R::High, Low::Carries<R::Low, Carry>>,
     >;
-    type Minus<R: Hex, NoBorrow: Bit> = <DigitOf<Difference<Low, R, NoBorrow>> as Nibble>::Before<
-        High::Minus<R::High, CarryOf<Difference<Low, R, NoBorrow>>>,
-    >;
-    type Above<R: Hex, OrEqual: Bit> = High::Above<R::High, CarryOf<Difference<Low, R, OrEqual>>>;
-    type Is<R: Hex> =
-        <<DigitOf<Difference<Low, R, B1>> as Nibble>::IsNought as Bit>::AndSameHex<High, R::High>;
+    type Minus<R: Hex, NoBorrow: Bit> =
+        <NoBorrow::KeepOrLower<Low::Minus<R::Low>> as Nibble>::Before<
+            High::Minus<R::High, Low::Above<R::Low, NoBorrow>>,
+        >;
+    type Above<R: Hex, OrEqual: Bit> = High::Above<R::High, Low::Above<R::Low, OrEqual>>;
+    type Is<R: Hex> = <Low::Is<R::Low> as Bit>::AndSameHex<High, R::High>;
     type Scaled<Factor: Nibble, Carry: Nibble> = Numeral<
-        DigitOf<LowPlus<Low::Times<Factor>, Carry>>,
-        High::Scaled<Factor, HighPlus<Low::Times<Factor>, Carry>>,
+        Carry::Plus<Low::TimesLow<Factor>>,
+        High::Scaled<
+            Factor,
+            <Carry::Carries<Low::TimesLow<Factor>, B0> as Bit>::AddToDigit<Low::TimesHigh<Factor>>,
+        >,
     >;
     type Product<R: Hex> =
         <<High::Product<R> as Hex>::Shifted as Hex>::Plus<Low::TimesNumber<R>, B0>;

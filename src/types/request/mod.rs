@@ -12,9 +12,9 @@ pub use self::{
         Const, Coord, Extent, GuideOf, Layouts, Lifted, Point, Sealed, Selection, Shape, ShapeTree,
         StaticInt, Strides, Tiler,
     },
-    literal::{Literal, Signed, TenBits, ten_bits},
+    literal::{Literal, Signed, TenBits, ten_bits, top_bits},
     operation::{Deferred, Derived, Judged, Named, Operation, Runner, derive},
-    subject::{Check, Output, Request, Subject, Tree, TreeOf, static_result},
+    subject::{Applied, Check, Output, Request, Subject, Tree, TreeOf, static_result},
     swizzle::{AnySwizzle, Swizzle},
     tuple::TupleBuilder,
 };

@@ -28,8 +28,9 @@ pub trait Subject {
     type Swizzle: SwizzleState;
     /// Whether results must stay among this one's elements.
     type Confined: Truth;
-    /// The same kind of thing, with another tree and swizzle.
-    type With<B: Node, Z: SwizzleState>;
+
+    /// The same kind of thing, with the tree and the swizzle that `O` gives.
+    type After<O: Request<X>, X>;
 }
 
 /// A member of [`op`](crate::op) with an argument of type `X`.
@@ -49,9 +50,14 @@ pub type VerdictOn<O, L, X> =
     <O as Request<X>>::Verdict<TreeOf<L>, <L as Subject>::Swizzle, <L as Subject>::Confined>;
 /// The tree of its result.
 pub type ResultTree<O, L, X> = <O as Request<X>>::Tree<TreeOf<L>>;
-/// The result without its gate. It is wrong unless the verdict passes.
-pub type Unchecked<O, L, X> =
-    <L as Subject>::With<ResultTree<O, L, X>, <O as Request<X>>::Swizzle<<L as Subject>::Swizzle>>;
+/// What the operation `O` makes of `L`, given the argument `X`: a layout if `L` is a layout, and a
+/// tensor over the same storage if it is a tensor.
+///
+/// Each leaf is static if the numbers that decide it are. To see one, use
+/// [`assert_layout!`](crate::assert_layout). In your own signatures write [`Output`], which is the same
+/// type but exists only if the operation is valid.
+// As one projection, and not a `Layout` of one, the borrow checker works it out once and not twice.
+pub type Applied<O, L, X = ()> = <L as Subject>::After<O, X>;
 
 /// What static leaves say of the operation `O`, applied to the layout or tensor `L` with the
 /// argument `X`. It implements [`Holds`] unless they refuse it.
@@ -74,7 +80,7 @@ pub type Check<O, L, X = ()> = <VerdictOn<O, L, X> as Verdict>::Report<O>;
 /// The type that the operation `O` gives for the layout or tensor `L` and the argument `X`.
 ///
 /// It exists only if [`Check<O, L, X>`](Check) holds, so it never names a wrong layout.
-pub type Output<O, L, X = ()> = <Check<O, L, X> as Gate<Unchecked<O, L, X>>>::Through;
+pub type Output<O, L, X = ()> = <Check<O, L, X> as Gate<Applied<O, L, X>>>::Through;
 
 /// Lets a type through only if `Self` holds.
 pub trait Gate<T> {
