@@ -1,13 +1,14 @@
 //! The methods of the algebra proper.
 
 use super::Layout;
+use crate::__private::Nil;
 use crate::Applied;
+use crate::error::{attempt, or_panic};
+use crate::ops::{coalesce::values::coalesce_into, support::condense::condensed};
 use crate::{
     error::{Rule, fallible},
     ops::{
-        coalesce::types::{
-            Coalesced, Filtered, WithoutBroadcast, coalesced, filtered, without_broadcast,
-        },
+        coalesce::types::{coalesced, filtered, without_broadcast},
         common::values::common_vector,
         op,
         recast::types::{Coarser, Factor, Finer},
@@ -32,9 +33,19 @@ impl<A: Tree, Z: Swizzling> Layout<A, Z> {
     ///
     /// assert_eq!(layout!((2, (1, 3)) : (1, (7, 2))).coalesce(), layout!(6 : 1));
     /// ```
+    ///
+    /// # Panics
+    ///
+    /// If more than 16 extents are run-time values, and over 16 leaves would remain: use `DynLayout`.
     #[inline(always)]
-    pub fn coalesce(self) -> Layout<Coalesced<A>, Z> {
-        self.with_tree(coalesced(self.tree))
+    #[track_caller]
+    pub fn coalesce(self) -> Applied<op::coalesce, Self> {
+        let tree = or_panic(attempt(
+            "coalesce",
+            #[inline(always)]
+            || condensed::<A, Nil>(self.tree, coalesce_into),
+        ));
+        self.with_tree(coalesced(tree))
     }
 
     /// Gives extent 1 to each leaf of stride 0, and keeps the nesting. An extent of 0 stays.
@@ -47,14 +58,14 @@ impl<A: Tree, Z: Swizzling> Layout<A, Z> {
     /// assert_eq!(layout!((4, (2, 3)) : (1, (0, 4))).filter_zeros(), layout!((4, (1, 3)) : (1, (0, 4))));
     /// ```
     #[inline(always)]
-    pub fn filter_zeros(self) -> Layout<WithoutBroadcast<A>, Z> {
+    pub fn filter_zeros(self) -> Applied<op::filter_zeros, Self> {
         self.with_tree(without_broadcast(self.tree))
     }
 
     /// Drops the leaves of stride 0, then coalesces. One with a run-time number stays, with extent 1
     /// or, in an empty layout, 0.
     #[inline(always)]
-    pub fn filter(self) -> Layout<Filtered<A>, Z> {
+    pub fn filter(self) -> Applied<op::filter, Self> {
         self.with_tree(filtered(self.tree))
     }
 

@@ -1,6 +1,7 @@
 //! From a coordinate to an offset, a coordinate or a slice.
 
 use super::Layout;
+use crate::Applied;
 use crate::{
     LayoutError,
     error::{Rule, attempt, fallible, or_stop_build},
@@ -84,7 +85,7 @@ impl<A: Tree, Z: Swizzling> Layout<A, Z> {
         /// assert_eq!(a.slice_and_offset((2, ..)), (layout!(((2, 3),) : ((4, 8),)), 2));
         /// ```
         #[try_form(try_slice)]
-        pub fn slice<C: Coord>(self, coordinate: C) -> Layout<Derived<A, op::slice, C>, Moved<Z>>
+        pub fn slice<C: Coord>(self, coordinate: C) -> Applied<op::slice, Self, C>
         where
             Check<op::slice, Self, C>: Holds,
         {
@@ -96,7 +97,7 @@ impl<A: Tree, Z: Swizzling> Layout<A, Z> {
         pub fn slice_and_offset<C: Coord>(
             self,
             coordinate: C,
-        ) -> WithOffset<Derived<A, op::slice, C>, Z>
+        ) -> (Applied<op::slice, Self, C>, isize)
         where
             Check<op::slice_and_offset, Self, C>: Holds,
         {

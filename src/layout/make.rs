@@ -1,13 +1,14 @@
 //! The functions that make a layout.
 
 use super::Layout;
+use crate::Applied;
 use crate::{
     error::{Rule, fallible},
-    ops::{op, product::types::Joined},
+    ops::op,
     types::{
         number::Zero,
         request::{Check, Derived, Layouts, Operation, Shape, ShapeTree, Strides, derive},
-        tree::{ChoosesTree, Guide, Identity, IsStatic, Nesting, Node},
+        tree::{ChoosesTree, Guide, IsStatic, Nesting, Node},
         verdict::Holds,
     },
     value::check_fits,
@@ -44,7 +45,7 @@ fallible!(
     pub fn make_layout<S: Shape, D: Strides>(
         shape: S,
         stride: D,
-    ) -> Layout<Derived<S::ShapeTree, op::make_layout, D>>
+    ) -> Applied<op::make_layout, Unstrided<S>, D>
     where
         Check<op::make_layout, Unstrided<S>, D>: Holds,
     {
@@ -61,7 +62,7 @@ fallible!(
     /// ```
     #[doc(alias = "LayoutLeft")]
     #[try_form(try_column_major)]
-    pub fn column_major<S: Shape>(shape: S) -> Layout<Derived<S::ShapeTree, op::column_major, ()>>
+    pub fn column_major<S: Shape>(shape: S) -> Applied<op::column_major, Unstrided<S>>
     where
         Check<op::column_major, Unstrided<S>, ()>: Holds,
     {
@@ -71,7 +72,7 @@ fallible!(
     /// The layout without gaps whose rightmost leaf has stride 1.
     #[doc(alias = "LayoutRight")]
     #[try_form(try_row_major)]
-    pub fn row_major<S: Shape>(shape: S) -> Layout<Derived<S::ShapeTree, op::row_major, ()>>
+    pub fn row_major<S: Shape>(shape: S) -> Applied<op::row_major, Unstrided<S>>
     where
         Check<op::row_major, Unstrided<S>, ()>: Holds,
     {
@@ -88,10 +89,7 @@ fallible!(
     /// ```
     #[doc(alias = "make_ordered_layout")]
     #[try_form(try_ordered)]
-    pub fn ordered<S: Shape, O: Shape>(
-        shape: S,
-        order: O,
-    ) -> Layout<Derived<S::ShapeTree, op::ordered, O>>
+    pub fn ordered<S: Shape, O: Shape>(shape: S, order: O) -> Applied<op::ordered, Unstrided<S>, O>
     where
         Check<op::ordered, Unstrided<S>, O>: Holds,
     {
@@ -109,7 +107,7 @@ fallible!(
     /// ```
     #[doc(alias = "make_identity_layout")]
     #[try_form(try_identity)]
-    pub fn identity<S: Shape>(shape: S) -> Layout<Identity<S::ShapeTree>>
+    pub fn identity<S: Shape>(shape: S) -> Applied<op::identity, Unstrided<S>>
     where
         Check<op::identity, Unstrided<S>, ()>: Holds,
     {
@@ -124,7 +122,7 @@ fallible!(
     /// assert_eq!(join((layout!(4 : 1), layout!(2 : 8))), layout!((4, 2) : (1, 8)));
     /// ```
     #[try_form(try_join)]
-    pub fn join<L: Layouts>(layouts: L) -> Layout<Joined<L>>
+    pub fn join<L: Layouts>(layouts: L) -> Applied<op::join, Unstrided<()>, L>
     where
         Check<op::join, Unstrided<()>, L>: Holds,
     {

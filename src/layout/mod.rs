@@ -25,6 +25,7 @@ pub use self::{
     prepared::Prepared,
     tuple::*,
 };
+use crate::Applied;
 use crate::types::number::{True, Zero};
 use crate::types::request::Request;
 
@@ -274,7 +275,7 @@ impl<A: Tree> Layout<A> {
         ///
         /// Composition, division, products, slicing and recasts all keep the swizzle.
         #[try_form(try_swizzled)]
-        pub fn swizzled<S: AnySwizzle>(self, swizzle: S) -> Layout<A, S::Lowered>
+        pub fn swizzled<S: AnySwizzle>(self, swizzle: S) -> Applied<op::swizzled, Self, S>
         where
             Check<op::swizzled, Self, S>: Holds,
         {

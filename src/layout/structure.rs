@@ -5,10 +5,10 @@ use crate::Applied;
 use crate::{
     error::{fallible, refuse},
     ops::{
-        compact::types::{LayoutLike, layout_like},
+        compact::types::layout_like,
         fragment::types::FragmentLike,
         op,
-        structure::types::{Flattened, Path, flattened},
+        structure::types::{Path, flattened},
     },
     types::{
         number::Step,
@@ -21,7 +21,7 @@ use crate::{
 impl<A: Tree, Z: Swizzling> Layout<A, Z> {
     /// All leaves as one tuple, with the same function. A single leaf stays as it is.
     #[inline(always)]
-    pub fn flatten(self) -> Layout<Flattened<A>, Z> {
+    pub fn flatten(self) -> Applied<op::flatten, Self> {
         self.with_tree(flattened(self.tree))
     }
 
@@ -37,7 +37,7 @@ impl<A: Tree, Z: Swizzling> Layout<A, Z> {
     /// assert_eq!(layout!((2, 3, 4) : (0, 42, 1)).make_layout_like(), layout!((2, 3, 4) : (0, 4, 1)));
     /// ```
     #[inline(always)]
-    pub fn make_layout_like(self) -> Layout<LayoutLike<A>> {
+    pub fn make_layout_like(self) -> Applied<op::make_layout_like, Self> {
         Layout::plain(layout_like(self.tree))
     }
 

@@ -1,5 +1,6 @@
 //! Shapes, coordinates and strides on their own, and the functions of shapes.
 
+use crate::Applied;
 use crate::types::request::Request;
 use crate::{
     error::{Rule, fallible, or_panic},
@@ -172,7 +173,7 @@ impl<A: Tree> IntTuple<A> {
         /// Mode `I`.
         #[doc(alias = "get")]
         #[try_form(try_mode)]
-        pub fn mode<const I: usize>(self) -> IntTuple<Derived<A, op::mode, Const<I>>>
+        pub fn mode<const I: usize>(self) -> Applied<op::mode, Self, Const<I>>
         where
             Check<op::mode, Self, Const<I>>: Holds,
             Const<I>: StaticInt,
@@ -182,7 +183,7 @@ impl<A: Tree> IntTuple<A> {
 
         /// The mode at the end of a [`path!`](crate::path).
         #[try_form(try_mode_at)]
-        pub fn mode_at<D: Step>(self, path: Path<D>) -> IntTuple<Derived<A, op::mode_at, Path<D>>>
+        pub fn mode_at<D: Step>(self, path: Path<D>) -> Applied<op::mode_at, Self, Path<D>>
         where
             Check<op::mode_at, Self, Path<D>>: Holds,
         {
@@ -191,7 +192,7 @@ impl<A: Tree> IntTuple<A> {
 
         /// The modes that [`modes!`](crate::modes) lists, in that order.
         #[try_form(try_select)]
-        pub fn select<S: Selection>(self, modes: S) -> IntTuple<Derived<A, op::select, S>>
+        pub fn select<S: Selection>(self, modes: S) -> Applied<op::select, Self, S>
         where
             Check<op::select, Self, S>: Holds,
         {
@@ -263,7 +264,7 @@ fallible!(
     pub fn shape_div<S: Shape, T: Shape>(
         shape: S,
         divisor: T,
-    ) -> IntTuple<Derived<S::ShapeTree, op::shape_div, T>>
+    ) -> Applied<op::shape_div, ShapeOf<S>, T>
     where
         Check<op::shape_div, ShapeOf<S>, T>: Holds,
     {
@@ -275,7 +276,7 @@ fallible!(
     pub fn ceil_div<S: Shape, T: Shape>(
         shape: S,
         divisor: T,
-    ) -> IntTuple<Derived<S::ShapeTree, op::ceil_div, T>>
+    ) -> Applied<op::ceil_div, ShapeOf<S>, T>
     where
         Check<op::ceil_div, ShapeOf<S>, T>: Holds,
     {
@@ -294,7 +295,7 @@ fallible!(
     pub fn idx2crd<C: Coord, S: Shape>(
         coordinate: C,
         shape: S,
-    ) -> IntTuple<Derived<S::ShapeTree, op::idx2crd, C>>
+    ) -> Applied<op::idx2crd, ShapeOf<S>, C>
     where
         Check<op::idx2crd, ShapeOf<S>, C>: Holds,
     {

@@ -1,8 +1,16 @@
-//! One type for each fallible operation, named as its method is, for [`Check`](crate::Check) and
+//! One type for each operation, named as its method is, for [`Check`](crate::Check), [`Applied`](crate::Applied) and
 //! [`Output`](crate::Output).
 
 #![allow(non_camel_case_types, reason = "errors print the type's name as the operation's")]
 
+use super::{
+    coalesce::types::{Coalesced, Filtered, WithoutBroadcast},
+    compact::types::LayoutLike,
+    structure::types::Flattened,
+    support::condense::Condensed,
+};
+use crate::types::tree::Unswizzled;
+use crate::types::verdict::Pass;
 use crate::types::{
     number::Truth,
     request::{Derived, Judged, Named, Operation, Request},
@@ -48,6 +56,27 @@ derivations!(Z;
 );
 
 derivations!(Moved<Z>; slice local_tile local_tile_projected local_partition local_partition_projected domain_offset);
+
+/// Operations that are never refused, each with its result for the tree `A` under the swizzle `Z`.
+macro_rules! total {
+    ($($name:ident: $tree:ty, $swizzle:ty;)*) => {$(
+        names!($name);
+
+        impl Request<()> for $name {
+            type Verdict<A: Node, Z: SwizzleState, Confined: Truth> = Pass;
+            type Tree<A: Node> = $tree;
+            type Swizzle<Z: SwizzleState> = $swizzle;
+        }
+    )*};
+}
+
+total! {
+    coalesce: Coalesced<Condensed<A>>, Z;
+    filter: Filtered<A>, Z;
+    filter_zeros: WithoutBroadcast<A>, Z;
+    flatten: Flattened<A>, Z;
+    make_layout_like: LayoutLike<A>, Unswizzled;
+}
 
 // These have a `Request` impl of their own.
 names!(tiles slices identity_tensor vectorized at coord_at narrow crd2idx identity join slice_and_offset max_common_vector swizzled upcast downcast);

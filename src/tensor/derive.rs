@@ -3,10 +3,11 @@
 #![allow(unsafe_code)]
 
 use super::{Borrowed, Storage, Tensor};
+use crate::Applied;
 use crate::{
     Layout, Path,
     error::{Rule, fallible, or_stop_build},
-    ops::{coalesce::types::Coalesced, op, structure::types::Flattened},
+    ops::op,
     types::{
         number::{Step, Truth},
         request::{
@@ -88,14 +89,15 @@ impl<S: Storage, A: Tree, Z: Swizzling> Tensor<S, Layout<A, Z>> {
 
     /// See [`Layout::flatten`].
     #[inline(always)]
-    pub fn flatten(self) -> Tensor<S, Layout<Flattened<A>, Z>> {
+    pub fn flatten(self) -> Applied<op::flatten, Self> {
         // SAFETY: the new layout has the same size, and the same offset at every index.
         unsafe { Tensor::from_parts(self.storage, self.layout.flatten()) }
     }
 
     /// See [`Layout::coalesce`].
     #[inline(always)]
-    pub fn coalesce(self) -> Tensor<S, Layout<Coalesced<A>, Z>> {
+    #[track_caller]
+    pub fn coalesce(self) -> Applied<op::coalesce, Self> {
         // SAFETY: the new layout has the same size, and the same offset at every index.
         unsafe { Tensor::from_parts(self.storage, self.layout.coalesce()) }
     }
@@ -103,7 +105,7 @@ impl<S: Storage, A: Tree, Z: Swizzling> Tensor<S, Layout<A, Z>> {
     fallible!(
         /// The modes at which `coordinate` has `..`, starting at its other entries.
         #[try_form(try_slice)]
-        pub fn slice<C: Coord>(self, coordinate: C) -> Shifted<S, A, Z, op::slice, C>
+        pub fn slice<C: Coord>(self, coordinate: C) -> Applied<op::slice, Self, C>
         where
             Check<op::slice, Self, C>: Holds,
         {
@@ -112,7 +114,7 @@ impl<S: Storage, A: Tree, Z: Swizzling> Tensor<S, Layout<A, Z>> {
 
         /// Mode `I`, with every other index at 0.
         #[try_form(try_mode)]
-        pub fn mode<const I: usize>(self) -> Same<S, A, Z, op::mode, Const<I>>
+        pub fn mode<const I: usize>(self) -> Applied<op::mode, Self, Const<I>>
         where
             Check<op::mode, Self, Const<I>>: Holds,
             Const<I>: StaticInt,
@@ -122,7 +124,7 @@ impl<S: Storage, A: Tree, Z: Swizzling> Tensor<S, Layout<A, Z>> {
 
         /// The mode at the end of a [`path!`](crate::path), with every other index at 0.
         #[try_form(try_mode_at)]
-        pub fn mode_at<D: Step>(self, path: Path<D>) -> Same<S, A, Z, op::mode_at, Path<D>>
+        pub fn mode_at<D: Step>(self, path: Path<D>) -> Applied<op::mode_at, Self, Path<D>>
         where
             Check<op::mode_at, Self, Path<D>>: Holds,
         {
@@ -133,7 +135,7 @@ impl<S: Storage, A: Tree, Z: Swizzling> Tensor<S, Layout<A, Z>> {
         #[try_form(try_take)]
         pub fn take<const I: usize, const J: usize>(
             self,
-        ) -> Same<S, A, Z, op::take, (Const<I>, Const<J>)>
+        ) -> Applied<op::take, Self, (Const<I>, Const<J>)>
         where
             Check<op::take, Self, (Const<I>, Const<J>)>: Holds,
             Const<I>: StaticInt,
@@ -144,7 +146,7 @@ impl<S: Storage, A: Tree, Z: Swizzling> Tensor<S, Layout<A, Z>> {
 
         /// See [`Layout::select`]. Modes that are left out stay at index 0.
         #[try_form(try_select)]
-        pub fn select<M: Selection>(self, modes: M) -> Same<S, A, Z, op::select, M>
+        pub fn select<M: Selection>(self, modes: M) -> Applied<op::select, Self, M>
         where
             Check<op::select, Self, M>: Holds,
         {
@@ -153,7 +155,7 @@ impl<S: Storage, A: Tree, Z: Swizzling> Tensor<S, Layout<A, Z>> {
 
         /// Swaps the two modes of a matrix, with no copy.
         #[try_form(try_transpose)]
-        pub fn transpose(self) -> Same<S, A, Z, op::transpose, ()>
+        pub fn transpose(self) -> Applied<op::transpose, Self>
         where
             Check<op::transpose, Self, ()>: Holds,
         {
@@ -165,7 +167,7 @@ impl<S: Storage, A: Tree, Z: Swizzling> Tensor<S, Layout<A, Z>> {
         #[try_form(try_group)]
         pub fn group<const I: usize, const J: usize>(
             self,
-        ) -> Same<S, A, Z, op::group, (Const<I>, Const<J>)>
+        ) -> Applied<op::group, Self, (Const<I>, Const<J>)>
         where
             Check<op::group, Self, (Const<I>, Const<J>)>: Holds,
             Const<I>: StaticInt,
@@ -176,7 +178,7 @@ impl<S: Storage, A: Tree, Z: Swizzling> Tensor<S, Layout<A, Z>> {
 
         /// See [`Layout::coalesce_by`].
         #[try_form(try_coalesce_by)]
-        pub fn coalesce_by<P: Coord>(self, profile: P) -> Same<S, A, Z, op::coalesce_by, P>
+        pub fn coalesce_by<P: Coord>(self, profile: P) -> Applied<op::coalesce_by, Self, P>
         where
             Check<op::coalesce_by, Self, P>: Holds,
         {
@@ -186,7 +188,7 @@ impl<S: Storage, A: Tree, Z: Swizzling> Tensor<S, Layout<A, Z>> {
         /// See [`Layout::compose`]. On a safe view, each offset of `tiler` must be an index of the
         /// view, and on a mutable one no offset may repeat.
         #[try_form(try_compose)]
-        pub fn compose<T: Tiler>(self, tiler: T) -> Same<S, A, Z, op::compose, T>
+        pub fn compose<T: Tiler>(self, tiler: T) -> Applied<op::compose, Self, T>
         where
             Check<op::compose, Self, T>: Holds,
         {
@@ -196,7 +198,7 @@ impl<S: Storage, A: Tree, Z: Swizzling> Tensor<S, Layout<A, Z>> {
         /// See [`Layout::logical_divide`]. On a safe view the tiles must fit exactly: for ragged
         /// edges see [`tiles`](Self::tiles) and [`masked`](Self::masked).
         #[try_form(try_logical_divide)]
-        pub fn logical_divide<T: Tiler>(self, tiler: T) -> Same<S, A, Z, op::logical_divide, T>
+        pub fn logical_divide<T: Tiler>(self, tiler: T) -> Applied<op::logical_divide, Self, T>
         where
             Check<op::logical_divide, Self, T>: Holds,
         {
@@ -205,7 +207,7 @@ impl<S: Storage, A: Tree, Z: Swizzling> Tensor<S, Layout<A, Z>> {
 
         /// See [`Layout::zipped_divide`]. On a safe view the tiles must fit exactly.
         #[try_form(try_zipped_divide)]
-        pub fn zipped_divide<T: Tiler>(self, tiler: T) -> Same<S, A, Z, op::zipped_divide, T>
+        pub fn zipped_divide<T: Tiler>(self, tiler: T) -> Applied<op::zipped_divide, Self, T>
         where
             Check<op::zipped_divide, Self, T>: Holds,
         {
@@ -214,7 +216,7 @@ impl<S: Storage, A: Tree, Z: Swizzling> Tensor<S, Layout<A, Z>> {
 
         /// See [`Layout::tiled_divide`]. On a safe view the tiles must fit exactly.
         #[try_form(try_tiled_divide)]
-        pub fn tiled_divide<T: Tiler>(self, tiler: T) -> Same<S, A, Z, op::tiled_divide, T>
+        pub fn tiled_divide<T: Tiler>(self, tiler: T) -> Applied<op::tiled_divide, Self, T>
         where
             Check<op::tiled_divide, Self, T>: Holds,
         {
@@ -223,7 +225,7 @@ impl<S: Storage, A: Tree, Z: Swizzling> Tensor<S, Layout<A, Z>> {
 
         /// See [`Layout::flat_divide`]. On a safe view the tiles must fit exactly.
         #[try_form(try_flat_divide)]
-        pub fn flat_divide<T: Tiler>(self, tiler: T) -> Same<S, A, Z, op::flat_divide, T>
+        pub fn flat_divide<T: Tiler>(self, tiler: T) -> Applied<op::flat_divide, Self, T>
         where
             Check<op::flat_divide, Self, T>: Holds,
         {
@@ -247,7 +249,7 @@ impl<S: Storage, A: Tree, Z: Swizzling> Tensor<S, Layout<A, Z>> {
             self,
             tiler: T,
             coordinate: C,
-        ) -> Shifted<S, A, Z, op::local_tile, (T, C)>
+        ) -> Applied<op::local_tile, Self, (T, C)>
         where
             Check<op::local_tile, Self, (T, C)>: Holds,
         {
@@ -262,7 +264,7 @@ impl<S: Storage, A: Tree, Z: Swizzling> Tensor<S, Layout<A, Z>> {
             tiler: T,
             coordinate: C,
             projection: P,
-        ) -> Shifted<S, A, Z, op::local_tile_projected, (T, C, P)>
+        ) -> Applied<op::local_tile_projected, Self, (T, C, P)>
         where
             Check<op::local_tile_projected, Self, (T, C, P)>: Holds,
         {
@@ -285,7 +287,7 @@ impl<S: Storage, A: Tree, Z: Swizzling> Tensor<S, Layout<A, Z>> {
             self,
             threads: L,
             thread: usize,
-        ) -> Shifted<S, A, Z, op::local_partition, (L, usize)>
+        ) -> Applied<op::local_partition, Self, (L, usize)>
         where
             Check<op::local_partition, Self, (L, usize)>: Holds,
         {
@@ -300,7 +302,7 @@ impl<S: Storage, A: Tree, Z: Swizzling> Tensor<S, Layout<A, Z>> {
             threads: L,
             thread: usize,
             projection: P,
-        ) -> Shifted<S, A, Z, op::local_partition_projected, (L, usize, P)>
+        ) -> Applied<op::local_partition_projected, Self, (L, usize, P)>
         where
             Check<op::local_partition_projected, Self, (L, usize, P)>: Holds,
         {
@@ -324,7 +326,7 @@ impl<S: Borrowed, A: Tree, Z: Swizzling> Tensor<S, Layout<A, Z>> {
         /// ```
         #[doc(alias = "window")]
         #[try_form(try_domain_offset)]
-        pub fn domain_offset<C: Coord>(self, start: C) -> Shifted<S, A, Z, op::domain_offset, C>
+        pub fn domain_offset<C: Coord>(self, start: C) -> Applied<op::domain_offset, Self, C>
         where
             Check<op::domain_offset, Self, C>: Holds,
         {

@@ -1,6 +1,7 @@
 //! The blocks of shared memory that `wgmma` can read.
 
 use super::table::{MustBeStatic, MustHaveElements};
+use crate::Applied;
 use crate::{
     Layout,
     atom::tables::smem_atoms,
@@ -39,7 +40,7 @@ impl<A: Tree, Z: Swizzling, S: AnySwizzle> SmemAtom<Layout<A, Z>, S> {
         pub fn layout<Bits: Shape>(
             self,
             element_bits: Bits,
-        ) -> Layout<Derived<A, op::upcast, Bits>, Coarser<Z, Factor<Bits>>>
+        ) -> Applied<op::upcast, Layout<A, Z>, Bits>
         where
             Check<op::smem_layout, Layout<A, Z>, Bits>: Holds,
         {

@@ -8,13 +8,14 @@ use super::{
     retile::{Registers, RegistersOf},
     table::Invariant,
 };
+use crate::Applied;
 use crate::{
     IntTuple, Layout, Unstrided,
     error::fallible,
     ops::{op, support::measure::ExtentsOnly},
     types::{
         number::Nat,
-        request::{Check, Derived, Layouts, Shape, Tiler, Tree},
+        request::{Check, Layouts, Shape, Tiler, Tree},
         tree::{Head, Mapped, Node, Size, Swizzling, always_copy},
         verdict::Holds,
     },
@@ -152,7 +153,7 @@ impl<Atom: CopyAtom, Bits: Shape, Plan: CopyPlan> TiledCopy<Atom, Bits, Plan> {
         pub fn thread_values_s<A: Tree, Z: Swizzling>(
             self,
             layout: Layout<A, Z>,
-        ) -> Layout<Derived<A, op::thread_values_s, ShareFor<Self, op::partition_s>>, Z>
+        ) -> Applied<op::thread_values_s, Layout<A, Z>, Self>
         where
             Check<op::thread_values_s, Layout<A, Z>, Self>: Holds,
         {
@@ -165,7 +166,7 @@ impl<Atom: CopyAtom, Bits: Shape, Plan: CopyPlan> TiledCopy<Atom, Bits, Plan> {
         pub fn thread_values_d<A: Tree, Z: Swizzling>(
             self,
             layout: Layout<A, Z>,
-        ) -> Layout<Derived<A, op::thread_values_d, ShareFor<Self, op::partition_d>>, Z>
+        ) -> Applied<op::thread_values_d, Layout<A, Z>, Self>
         where
             Check<op::thread_values_d, Layout<A, Z>, Self>: Holds,
         {

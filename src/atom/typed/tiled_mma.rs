@@ -7,6 +7,7 @@ use super::{
     partitionable::{InCrate, PartOf, Partitionable},
     table::Invariant,
 };
+use crate::Applied;
 use crate::{
     IntTuple, Layout, Unstrided,
     error::{Rule, fallible, require},
@@ -144,7 +145,7 @@ impl<Atom: MmaAtom, Atoms: Layouts, P: Tiler> TiledMma<Atom, Atoms, P> {
         pub fn thread_values_a<A: Tree, Z: Swizzling>(
             self,
             layout: Layout<A, Z>,
-        ) -> Layout<Derived<A, op::thread_values_a, ShareFor<Self, op::partition_a>>, Z>
+        ) -> Applied<op::thread_values_a, Layout<A, Z>, Self>
         where
             Check<op::thread_values_a, Layout<A, Z>, Self>: Holds,
         {
@@ -157,7 +158,7 @@ impl<Atom: MmaAtom, Atoms: Layouts, P: Tiler> TiledMma<Atom, Atoms, P> {
         pub fn thread_values_b<A: Tree, Z: Swizzling>(
             self,
             layout: Layout<A, Z>,
-        ) -> Layout<Derived<A, op::thread_values_b, ShareFor<Self, op::partition_b>>, Z>
+        ) -> Applied<op::thread_values_b, Layout<A, Z>, Self>
         where
             Check<op::thread_values_b, Layout<A, Z>, Self>: Holds,
         {
@@ -170,7 +171,7 @@ impl<Atom: MmaAtom, Atoms: Layouts, P: Tiler> TiledMma<Atom, Atoms, P> {
         pub fn thread_values_c<A: Tree, Z: Swizzling>(
             self,
             layout: Layout<A, Z>,
-        ) -> Layout<Derived<A, op::thread_values_c, ShareFor<Self, op::partition_c>>, Z>
+        ) -> Applied<op::thread_values_c, Layout<A, Z>, Self>
         where
             Check<op::thread_values_c, Layout<A, Z>, Self>: Holds,
         {

@@ -7,6 +7,7 @@
 //! ```
 
 use super::formulas::UnbroadcastExtent;
+use crate::types::number::{If, One, Proven};
 use crate::{
     error::Rule,
     ops::op,
@@ -81,12 +82,37 @@ type Drops<Open, E, Later> =
     Or<And<Open, And<Not<IsEmpty<Later>>, IsTrivial<E>>>, And<Not<Open>, IsOne<E>>>;
 /// Whether the leaf `E:D` joins the first of the `Later` ones.
 type Merges<Open, E, D, Later> = And<
-    And<Not<IsEmpty<Later>>, <E as Nat>::IsStatic>,
     And<
+        And<Not<IsEmpty<Later>>, <E as Nat>::IsStatic>,
         Or<<Size<Head<Later>> as Nat>::IsStatic, And<Open, IsEmpty<Tail<Later>>>>,
-        Continues<E, D, Head<Later>>,
     >,
+    Continues<E, D, Head<Later>>,
 >;
+
+/// What a truth value does with a leaf and the coalesced ones after it.
+pub trait Joins {
+    /// If proven, the leaf `E:D` merged with the first of the `Later` ones; else just put before them.
+    type Joined<E: Nat, D: Step, Later: Node>: Node;
+
+    fn join<E: Nat, D: Step, Later: Node>(
+        leaf: Leaf<E, D>,
+        later: Later,
+    ) -> Self::Joined<E, D, Later>;
+}
+
+impl<C: Truth> Joins for C {
+    type Joined<E: Nat, D: Step, Later: Node> =
+        Cons<Leaf<Mul<E, If<Proven<C>, Size<Head<Later>>, One>>, D>, IfNode<C, Tail<Later>, Later>>;
+
+    #[inline(always)]
+    fn join<E: Nat, D: Step, Later: Node>(
+        leaf: Leaf<E, D>,
+        later: Later,
+    ) -> Self::Joined<E, D, Later> {
+        let extent = leaf.size().wrapping_mul(If(C::PROVEN, later.head().size(), 1));
+        Cons(Leaf::new(extent, leaf.stride()), C::if_node(later.tail(), later))
+    }
+}
 
 /// Puts a leaf before the coalesced leaves that follow it. If `Open`, the last leaf always stays.
 pub struct Merge<Open>(PhantomData<Open>);
@@ -95,11 +121,7 @@ impl<Open: Truth> LeafFold for Merge<Open> {
     type Out<E: Nat, D: Step, Later: Node> = IfNode<
         Drops<Open, E, Later>,
         Later,
-        IfNode<
-            Merges<Open, E, D, Later>,
-            Cons<Leaf<Mul<E, Size<Head<Later>>>, D>, Tail<Later>>,
-            Cons<Leaf<E, D>, Later>,
-        >,
+        <Merges<Open, E, D, Later> as Joins>::Joined<E, D, Later>,
     >;
 
     #[inline(always)]
@@ -107,9 +129,7 @@ impl<Open: Truth> LeafFold for Merge<Open> {
         leaf: Leaf<E, D>,
         later: Later,
     ) -> Self::Out<E, D, Later> {
-        let merged = Leaf::new(leaf.size().wrapping_mul(later.head().size()), leaf.stride());
-        let kept =
-            Merges::<Open, E, D, Later>::if_node(Cons(merged, later.tail()), Cons(leaf, later));
+        let kept = Merges::<Open, E, D, Later>::join(leaf, later);
         Drops::<Open, E, Later>::if_node(later, kept)
     }
 }

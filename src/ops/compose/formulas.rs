@@ -11,11 +11,10 @@ formulas! {
     /// How many steps of `Stride` start inside the mode.
     Room(Size, Stride) -> usize = CeilDiv(AtLeastOne(Size), Stride);
     /// The extent of the piece of the leaf that lands in the mode.
-    Piece(Size, Extent, Stride) -> usize = If(
-        Or(IsZero(Stride), IsOne(Extent)),
-        Extent,
-        If(IsOne(Room(Size, Stride)), One, Min(Extent, Room(Size, Stride)))
-    );
+    Piece(Size, Extent, Stride) -> usize = PieceIn(Room(Size, Stride), Extent, Stride);
+    /// The same, given the room.
+    PieceIn(Steps, Extent, Stride) -> usize =
+        If(Or(IsZero(Stride), IsOne(Extent)), Extent, If(IsOne(Steps), One, Min(Extent, Steps)));
     /// The extent left over for later modes.
     ExtentAfter(Size, Extent, Stride) -> usize =
         If(IsZero(Stride), One, Div(Extent, Piece(Size, Extent, Stride)));

@@ -11,6 +11,10 @@ use super::{
     values::{check_axes, check_composition, check_last_strides},
     verdict::Composable,
 };
+use crate::ops::{
+    coalesce::values::coalesce_open_into,
+    support::condense::{Condensed, condensed},
+};
 use crate::{
     error::Rule,
     ops::{
@@ -38,7 +42,7 @@ use crate::{
 use core::marker::PhantomData;
 
 /// `A` composed with `B`: each leaf of `B` replaced by its pieces.
-pub type Composed<A, B> = Mapped<B, Through<A>>;
+pub type Composed<A, B> = Mapped<B, Through<Condensed<A, B>>>;
 
 /// Composes, after the checks that [`Composable`] leaves open.
 #[inline(always)]
@@ -46,13 +50,14 @@ pub fn compose<A: Node, B: Node, Confined: Truth>(
     left: A,
     right: B,
 ) -> Result<Composed<A, B>, Rule> {
+    let left = condensed::<A, B>(left, coalesce_open_into)?;
     IsScalar::<B>::branch(
         #[inline(always)]
         || check_axis::<Confined>(left, right, Axis::SCALAR),
         #[inline(always)]
         || {
             check_axes(&right)?;
-            each_axis::<CheckAxis<Confined>, A, B>(left, right)
+            each_axis::<CheckAxis<Confined>, _, B>(left, right)
         },
     )?;
     Ok(mapped(right, Through(left)))
@@ -84,15 +89,26 @@ impl<Confined: Truth> AxisVisitor for CheckAxis<Confined> {
 #[derive(Clone, Copy)]
 pub struct Through<A>(A);
 
-/// The pieces into which the open, coalesced leaves `Left` cut the leaf `E:D`.
-type Pieces<Left, E, D> = Scanned<
-    Taken<Left, InnerCount<Left>>,
-    Cut<E, Magnitude<D>, D, StrideOf<ModeAt<Left, InnerCount<Left>>>>,
->;
-
 leaf_map!([A: Node] Through<A>, |Self(layout), leaf| -> Unwrapped<WithoutUnits<Pieces<OpenLeaves<ModeIn<D, A>>, E, D>>> {
     unwrapped(without_units(pieces(open_leaves(D::mode_in(layout)), leaf)))
 });
+
+/// The pieces into which the open, coalesced leaves `Left` cut the leaf `E:D`.
+type Pieces<Left, E, D> = <Left as CutsLeaves>::Pieces<E, D>;
+
+/// A named step. Written out in its users, `Self` would be worked out deep in the compiler's recursion.
+pub trait CutsLeaves {
+    /// These leaves but the last, which has no end.
+    type Inner: Node;
+    /// The pieces into which these leaves cut the leaf `E:D`.
+    type Pieces<E: Nat, D: Step>: Node;
+}
+
+impl<Left: Node> CutsLeaves for Left {
+    type Inner = Taken<Left, InnerCount<Left>>;
+    type Pieces<E: Nat, D: Step> =
+        Scanned<Self::Inner, Cut<E, Magnitude<D>, D, StrideOf<ModeAt<Left, InnerCount<Left>>>>>;
+}
 
 #[inline(always)]
 fn pieces<Left: Node, E: Nat, D: Step>(left: Left, leaf: Leaf<E, D>) -> Pieces<Left, E, D> {

@@ -11,14 +11,15 @@
 //!
 //! The fast check only ever proves success. If it fails, the full check runs and names the rule.
 
-use super::formulas::{
-    ExtentAfter, Piece, ReachBelow, Room, ShapeRule, StaysBelow, StrideAfter, StrideRule,
-};
+use super::formulas::{PieceIn, ReachBelow, Room, ShapeRule, StaysBelow, StrideAfter, StrideRule};
+use super::types::CutsLeaves;
+use crate::ops::support::condense::Condensed;
+use crate::types::number::{Div, Reach};
 use crate::{
     ops::{
-        coalesce::types::{Continues, InnerCount, OpenLeaves},
+        coalesce::types::{Continues, OpenLeaves},
         support::{
-            axes::{AxisCheck, OnEachAxis},
+            axes::{AxisCheck, AxisOfLeaf, OnAxis},
             sort::Keyed,
         },
     },
@@ -30,7 +31,7 @@ use crate::{
         },
         tree::{
             Checked, Cons, Flat, Folded, Head, IfNode, IsEmpty, IsScalar, Leaf, LeafCheck,
-            LeafFold, LeafTerm, Nil, Node, Size, Sum, Tail, Taken,
+            LeafFold, LeafTerm, Nil, Node, Size, Sum, Tail,
         },
         verdict::{Both, Judge, Need, Verdict, When, rule},
     },
@@ -38,8 +39,20 @@ use crate::{
 use core::marker::PhantomData;
 
 /// What static leaves say of `A` composed with `B`.
-pub type Composable<A, B> =
-    Both<Checked<IfNode<IsScalar<B>, Nil, Flat<B>>, AxesAreApart>, OnEachAxis<AtBoundaries, A, B>>;
+pub type Composable<A, B> = Both<
+    OnOneAxis<Condensed<A, B>, Folded<IfNode<IsScalar<B>, B, Nil>, OnAxis<One>>>,
+    Both<
+        Checked<WithBasis<B>, AxesAreApart>,
+        Checked<WithBasis<B>, AxisOfLeaf<AtBoundaries, A, B>>,
+    >,
+>;
+
+/// The leaves of `B` if any has a basis. Integer strides skip the loop over axes, and its depth.
+type WithBasis<B> = IfNode<IsScalar<B>, Nil, Flat<B>>;
+
+/// The fast check of one axis, and the full one if that fails.
+type OnOneAxis<Mode, Right> =
+    <Checked<InnerLeaves<Mode>, SurelyCuts<Right>> as Verdict>::OrAsk<AtEachBoundary<Mode, Right>>;
 
 /// Checks that no stride addresses a part of the mode that another addresses.
 pub enum AxesAreApart {}
@@ -62,28 +75,17 @@ impl<Other: Step> LeafTerm for SharesPartOf<Other> {
     >;
 }
 
-/// The fast check of one axis, and the full one if that fails.
+/// [`OnOneAxis`], for the loop over axes.
 pub enum AtBoundaries {}
 
 impl AxisCheck for AtBoundaries {
-    type Verdict<Mode: Node, Right: Node> = <Both<
-        Checked<Right, SurelyForward>,
-        Checked<InnerLeaves<Mode>, SurelyCuts<Right>>,
-    > as Verdict>::OrAsk<AtEachBoundary<Mode, Right>>;
+    type Verdict<Mode: Node, Right: Node> = OnOneAxis<Mode, Right>;
 }
 
 /// The coalesced leaves of a mode but the last, which has no end.
-type InnerLeaves<Mode> = Taken<OpenLeaves<Mode>, InnerCount<OpenLeaves<Mode>>>;
+type InnerLeaves<Mode> = <OpenLeaves<Mode> as CutsLeaves>::Inner;
 /// Fails unless `Condition` is proven. Only the fast check uses it, so its rule is never shown.
 type Surely<Condition> = Need<Proven<Condition>, rule::NotStatic>;
-
-/// A quick proof that no stride is negative.
-pub enum SurelyForward {}
-
-impl LeafCheck for SurelyForward {
-    type Verdict<E: Nat, D: Step, Later: Node> = Surely<Not<IsNegative<D>>>;
-    type Next<E: Nat, D: Step> = Self;
-}
 
 /// A quick proof that what remains of the right-hand leaves cuts each left-hand leaf evenly, without
 /// carry. It follows the walk that builds the result, so the compiler has done its divisions already.
@@ -99,25 +101,50 @@ impl<Remaining: Node> LeafCheck for SurelyCuts<Remaining> {
 pub struct MeetsMode<S>(PhantomData<S>);
 
 impl<S: Nat> LeafCheck for MeetsMode<S> {
-    type Verdict<E: Nat, D: Step, Later: Node> = Surely<
-        Or<
-            Equal<Piece<S, E, Magnitude<D>>, E>,
-            And<OneDividesOther<Magnitude<D>, S>, Divides<Piece<S, E, Magnitude<D>>, E>>,
-        >,
-    >;
+    type Verdict<E: Nat, D: Step, Later: Node> =
+        <Room<S, Magnitude<D>> as GivenRoom>::Fits<S, E, D>;
     type Next<E: Nat, D: Step> = Self;
 }
 
 impl<S: Nat> LeafTerm for MeetsMode<S> {
-    type Term<E: Nat, D: Step> = ReachBelow<S, E, Magnitude<D>>;
+    type Term<E: Nat, D: Step> = <Room<S, Magnitude<D>> as GivenRoom>::Reach<E, Magnitude<D>>;
 }
 
-/// What remains of the leaf `E:D` after a mode of size `S`.
-type LeftOver<S, E, D> = Keyed<ExtentAfter<S, E, Magnitude<D>>, StrideAfter<S, Magnitude<D>>>;
+/// The steps of [`MeetsMode`] that follow its long division. Nested in them, that division would start
+/// several levels deeper in the compiler's recursion.
+pub trait GivenRoom {
+    /// Whether the leaf `E:D` steps forward, and stays in a mode of size `S` or cuts it evenly.
+    type Fits<S: Nat, E: Nat, D: Step>: Verdict;
+    /// How far it reaches in that mode.
+    type Reach<E: Nat, Stride: Nat>: Nat;
+    /// The extent that is left for later modes.
+    type Left<E: Nat, Stride: Nat>: Nat;
+}
+
+impl<Steps: Nat> GivenRoom for Steps {
+    type Fits<S: Nat, E: Nat, D: Step> = Surely<
+        And<
+            Not<IsNegative<D>>,
+            Or<
+                Equal<PieceIn<Steps, E, Magnitude<D>>, E>,
+                And<OneDividesOther<Magnitude<D>, S>, Divides<PieceIn<Steps, E, Magnitude<D>>, E>>,
+            >,
+        >,
+    >;
+    type Reach<E: Nat, Stride: Nat> = Reach<PieceIn<Steps, E, Stride>, Stride>;
+    type Left<E: Nat, Stride: Nat> = If<IsZero<Stride>, One, Div<E, PieceIn<Steps, E, Stride>>>;
+}
+
+/// Puts `Extent:Stride` before the `Later` leaves, unless nothing is left of it.
+type Unfinished<Extent, Stride, Later> =
+    IfNode<IsOne<Extent>, Later, Cons<Keyed<Extent, Stride>, Later>>;
 
 impl<S: Nat> LeafFold for MeetsMode<S> {
-    type Out<E: Nat, D: Step, Later: Node> =
-        IfNode<IsOne<Size<LeftOver<S, E, D>>>, Later, Cons<LeftOver<S, E, D>, Later>>;
+    type Out<E: Nat, D: Step, Later: Node> = Unfinished<
+        <Room<S, Magnitude<D>> as GivenRoom>::Left<E, Magnitude<D>>,
+        StrideAfter<S, Magnitude<D>>,
+        Later,
+    >;
 
     /// Only the type is used.
     fn step<E: Nat, D: Step, Later: Node>(_: Leaf<E, D>, _: Later) -> Self::Out<E, D, Later> {

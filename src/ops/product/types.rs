@@ -1,5 +1,7 @@
 //! Products on typed trees.
 
+use crate::__private::Nil;
+use crate::ops::support::condense::{Condensed, condensed, same_complement_into};
 use crate::{
     error::{Rule, require},
     ops::{
@@ -32,14 +34,18 @@ use crate::{
 use core::marker::PhantomData;
 
 /// Where `B` puts the copies of `A`. Composition extends the last mode, so any extent will do there.
-type Placed<A, B> = Composed<OpenComplement<A, One>, B>;
+type Placed<A, B> = Composed<OpenComplement<Condensed<A>, One>, B>;
 /// Whether the block `A` has a complement, and that composes with `B`.
-type Placeable<A, B> =
-    AllThree<ModesNest<A, True>, CountsUpFromZero<B>, Composable<OpenComplement<A, One>, B>>;
+type Placeable<A, B> = AllThree<
+    ModesNest<Condensed<A>, True>,
+    CountsUpFromZero<B>,
+    Composable<OpenComplement<Condensed<A>, One>, B>,
+>;
 
 #[inline(always)]
 fn placed<A: Node, B: Node>(block: A, grid: B) -> Result<Placed<A, B>, Rule> {
-    let places = open_complement::<A, One, True>(block, None)?;
+    let block = condensed::<A, Nil>(block, same_complement_into)?;
+    let places = open_complement::<_, One, True>(block, None)?;
     check_not_negative(&grid)?;
     compose::<_, B, False>(places, grid)
 }

@@ -183,10 +183,20 @@ pub type Backward<D> = If<IsNegative<D>, Magnitude<D>, U0>;
 /// Whether two strides have the same basis.
 pub type SameAxis<D, E> = And<<D as Step>::Encloses<E>, <E as Step>::Encloses<D>>;
 /// Whether two strides are equal.
-pub type SameStep<D, E> = And<
-    And<Equal<Magnitude<D>, Magnitude<E>>, Or<IsZero<Magnitude<D>>, SameAxis<D, E>>>,
-    Or<And<IsNegative<D>, IsNegative<E>>, Not<Or<IsNegative<D>, IsNegative<E>>>>,
->;
+pub type SameStep<D, E> = <D as ComparesSteps>::Is<E>;
+
+/// A named step, so that a stride which takes work is not computed deep inside the comparison.
+pub trait ComparesSteps {
+    /// Whether `Self` and `E` are equal.
+    type Is<E: Step>: Truth;
+}
+
+impl<D: Step> ComparesSteps for D {
+    type Is<E: Step> = And<
+        And<Equal<Magnitude<D>, Magnitude<E>>, Or<IsZero<Magnitude<D>>, SameAxis<D, E>>>,
+        Or<And<IsNegative<D>, IsNegative<E>>, Not<Or<IsNegative<D>, IsNegative<E>>>>,
+    >;
+}
 /// Whether the stride `D` is known at compile time.
 pub type IsStaticStep<D> = <Magnitude<D> as Nat>::IsStatic;
 /// Whether it is known to be 0.

@@ -14,6 +14,8 @@ pub trait List {
     type Head: Node;
     /// The tuple of all modes but the first.
     type Tail: Node;
+    /// A tuple of one mode becomes that mode, and an empty one `_1:_0`.
+    type Unwrapped: Node;
     /// These modes, then those of the tuple `Rest`.
     type Before<Rest: Node>: Node;
     /// The first `N` modes.
@@ -25,6 +27,7 @@ pub trait List {
     fn size_of_mode(self, mode: usize) -> usize;
     fn head(self) -> Self::Head;
     fn tail(self) -> Self::Tail;
+    fn unwrapped(self) -> Self::Unwrapped;
     fn before<Rest: Node>(self, rest: Rest) -> Self::Before<Rest>;
     fn taken<N: Binary>(self) -> Self::Taken<N>;
     fn dropped<N: Binary>(self) -> Self::Dropped<N>;
@@ -34,6 +37,7 @@ impl List for Nil {
     type Rank = Zero;
     type Head = Unit;
     type Tail = Nil;
+    type Unwrapped = Unit;
     type Before<Rest: Node> = Rest;
     type Taken<N: Binary> = Nil;
     type Dropped<N: Binary> = Nil;
@@ -45,6 +49,11 @@ impl List for Nil {
 
     #[inline(always)]
     fn head(self) -> Unit {
+        Unit::BLANK
+    }
+
+    #[inline(always)]
+    fn unwrapped(self) -> Unit {
         Unit::BLANK
     }
 
@@ -73,6 +82,7 @@ impl<H: Node, T: Node> List for Cons<H, T> {
     type Rank = <T::Rank as Binary>::Next;
     type Head = H;
     type Tail = T;
+    type Unwrapped = IfNode<IsEmpty<T>, H, Self>;
     type Before<Rest: Node> = Cons<H, T::Before<Rest>>;
     type Taken<N: Binary> = IfNode<N::IsNought, Nil, Cons<H, T::Taken<N::Previous>>>;
     type Dropped<N: Binary> = IfNode<N::IsNought, Self, T::Dropped<N::Previous>>;
@@ -85,6 +95,11 @@ impl<H: Node, T: Node> List for Cons<H, T> {
     #[inline(always)]
     fn head(self) -> H {
         self.0
+    }
+
+    #[inline(always)]
+    fn unwrapped(self) -> Self::Unwrapped {
+        IsEmpty::<T>::if_node(self.0, self)
     }
 
     #[inline(always)]
@@ -112,6 +127,7 @@ impl<E: Nat, D: Step> List for Leaf<E, D> {
     type Rank = One;
     type Head = Self;
     type Tail = Nil;
+    type Unwrapped = Self;
     type Before<Rest: Node> = Cons<Self, Rest>;
     type Taken<N: Binary> = Taken<Single<Self>, N>;
     type Dropped<N: Binary> = Dropped<Single<Self>, N>;
@@ -123,6 +139,11 @@ impl<E: Nat, D: Step> List for Leaf<E, D> {
 
     #[inline(always)]
     fn head(self) -> Self {
+        self
+    }
+
+    #[inline(always)]
+    fn unwrapped(self) -> Self {
         self
     }
 
@@ -168,7 +189,7 @@ pub type ModeAt<A, I> = Head<Dropped<A, I>>;
 /// `A`, with `With` as its mode `I`.
 pub type Replaced<A, I, With> = Before<Taken<A, I>, Cons<With, Tail<Dropped<A, I>>>>;
 /// A tuple of one mode becomes that mode, and an empty one `_1:_0`.
-pub type Unwrapped<A> = IfNode<IsEmpty<Tail<A>>, Head<A>, A>;
+pub type Unwrapped<A> = <A as List>::Unwrapped;
 /// The modes of `A`, then the static `Filler` as often as it takes to reach rank `N`.
 pub type Padded<A, N, Filler = Unit> =
     Before<A, <Least<Sub<N, Rank<A>>> as RepeatsMode>::Repeated<Filler, Nil>>;
@@ -187,7 +208,7 @@ pub fn replaced<A: Node, I: Binary, With: Node>(tree: A, with: With) -> Replaced
 
 #[inline(always)]
 pub fn unwrapped<A: Node>(tree: A) -> Unwrapped<A> {
-    IsEmpty::<Tail<A>>::if_node(tree.head(), tree)
+    tree.unwrapped()
 }
 
 #[inline(always)]

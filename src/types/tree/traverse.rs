@@ -65,10 +65,10 @@ pub trait Traversable {
     type Scanned<F: LeafScan>: Node;
     /// `Later`, with each leaf added by `F`, right to left.
     type Folded<F: LeafFold, Later: Node>: Node;
-    /// The sum of the terms of `F`.
-    type Sum<F: LeafTerm>: Nat;
-    /// The first refusal of `F` on this flat tuple.
-    type Checked<F: LeafCheck>: Verdict;
+    /// `Earlier`, plus the terms of `F`.
+    type Sum<F: LeafTerm, Earlier: Nat>: Nat;
+    /// `Earlier` if that failed, else the first refusal of `F` on this flat tuple.
+    type Checked<F: LeafCheck, Earlier: Verdict>: Verdict;
 
     fn map_leaves<F: LeafMap>(self, map: F) -> (Self::Mapped<F>, Self::After<F>);
     fn scan_leaves<F: LeafScan>(self, scan: F) -> Self::Scanned<F>;
@@ -80,8 +80,8 @@ impl<E: Nat, D: Step> Traversable for Leaf<E, D> {
     type After<F: LeafMap> = F::Next<E, D>;
     type Scanned<F: LeafScan> = Scanned<Cons<Self, Nil>, F>;
     type Folded<F: LeafFold, Later: Node> = F::Out<E, D, Later>;
-    type Sum<F: LeafTerm> = F::Term<E, D>;
-    type Checked<F: LeafCheck> = F::Verdict<E, D, Nil>;
+    type Sum<F: LeafTerm, Earlier: Nat> = Add<Earlier, F::Term<E, D>>;
+    type Checked<F: LeafCheck, Earlier: Verdict> = Both<Earlier, F::Verdict<E, D, Nil>>;
 
     #[inline(always)]
     fn map_leaves<F: LeafMap>(self, map: F) -> (Self::Mapped<F>, Self::After<F>) {
@@ -104,8 +104,8 @@ impl Traversable for Nil {
     type After<F: LeafMap> = F;
     type Scanned<F: LeafScan> = F::Ending;
     type Folded<F: LeafFold, Later: Node> = Later;
-    type Sum<F: LeafTerm> = Zero;
-    type Checked<F: LeafCheck> = Pass;
+    type Sum<F: LeafTerm, Earlier: Nat> = Earlier;
+    type Checked<F: LeafCheck, Earlier: Verdict> = Earlier;
 
     #[inline(always)]
     fn map_leaves<F: LeafMap>(self, map: F) -> (Nil, F) {
@@ -129,9 +129,9 @@ impl<H: Node, T: Node> Traversable for Cons<H, T> {
     type Scanned<F: LeafScan> =
         Cons<F::Out<H::Size, H::Stride>, T::Scanned<F::Next<H::Size, H::Stride>>>;
     type Folded<F: LeafFold, Later: Node> = H::Folded<F, T::Folded<F, Later>>;
-    type Sum<F: LeafTerm> = Add<H::Sum<F>, T::Sum<F>>;
-    type Checked<F: LeafCheck> =
-        Both<F::Verdict<H::Size, H::Stride, T>, T::Checked<F::Next<H::Size, H::Stride>>>;
+    type Sum<F: LeafTerm, Earlier: Nat> = T::Sum<F, H::Sum<F, Earlier>>;
+    type Checked<F: LeafCheck, Earlier: Verdict> =
+        T::Checked<F::Next<H::Size, H::Stride>, Both<Earlier, F::Verdict<H::Size, H::Stride, T>>>;
 
     #[inline(always)]
     fn map_leaves<F: LeafMap>(self, map: F) -> (Self::Mapped<F>, Self::After<F>) {
@@ -160,9 +160,9 @@ pub type Scanned<A, F> = <A as Traversable>::Scanned<F>;
 /// The tree that `F` builds from the leaves of `A`, right to left.
 pub type Folded<A, F> = <A as Traversable>::Folded<F, Nil>;
 /// The sum of the terms of `F` over the leaves of `A`.
-pub type Sum<A, F> = <A as Traversable>::Sum<F>;
+pub type Sum<A, F> = <A as Traversable>::Sum<F, Zero>;
 /// Checks a tuple that is already flat.
-pub type Checked<Flat, F> = <Flat as Traversable>::Checked<F>;
+pub type Checked<Flat, F> = <Flat as Traversable>::Checked<F, Pass>;
 /// The tuple of all leaves.
 pub type Flat<A> = Folded<A, Prepend>;
 
