@@ -26,6 +26,48 @@ macro_rules! rules {
 
 include!("../src/error/rules.rs");
 
+struct Culprit {
+    name: &'static str,
+    words: &'static str,
+}
+
+macro_rules! culprits {
+    ($($name:ident $places:tt $words:literal;)*) => {
+        const CULPRITS: &[Culprit] = &[$(Culprit { name: stringify!($name), words: $words }),*];
+    };
+}
+
+include!("../src/error/culprits.rs");
+
+/// The operations whose messages spell their name out, each with the culprits and the rules that it can
+/// raise. The prelude has functions of these names, so the compiler would print their types with a path.
+const TITLED: &[(&str, &[(&str, &str)])] = &[
+    ("make_layout", &[("Nobody", "Incongruent StrideTooDeep ShapeTooDeep")]),
+    ("shape_div", &[("Nobody", "NeitherDivides ZeroDivisor RankMismatch TilerTooLong")]),
+    ("ceil_div", &[("Nobody", "ZeroDivisor TilerTooLong")]),
+    ("ordered", &[("Nobody", COORDINATE)]),
+    ("idx2crd", &[("Nobody", COORDINATE)]),
+    ("crd2idx", &[("Nobody", COORDINATE)]),
+    ("copy", &[("Source Destination", RUNS), ("SourceAndDestination", PAIR)]),
+    (
+        "copy_if",
+        &[("Source Destination", RUNS), ("SourceAndDestination SourceAndCoordinates", PAIR)],
+    ),
+    ("gemm", &[("OperandA OperandB OperandC", RUNS), ("AlongM AlongN AlongK", "SizeMismatch")]),
+];
+const COORDINATE: &str = "CoordinateRank CoordinateTooDeep Wildcard";
+const RUNS: &str = "NotContiguous NotStatic SwizzleSplitsVector PartialElement ValueCount";
+const PAIR: &str = "SizeMismatch RankMismatch AtomDoesNotDivide";
+
+/// How a message names the operation and the place.
+#[derive(Clone, Copy)]
+struct Style {
+    /// The operation's number in `TITLED`, from 1; or 0 for any other.
+    title: usize,
+    culprit: &'static Culprit,
+    has_mode: bool,
+}
+
 /// Groups of three digits after the leading one: enough for any 64-bit number.
 const MOST_GROUPS: usize = 6;
 
@@ -35,6 +77,27 @@ fn static_rules() -> impl Iterator<Item = &'static Rule> {
 
 pub fn markers() -> String {
     static_rules().map(marker).collect()
+}
+
+pub fn culprit_markers() -> String {
+    let marker = |Culprit { name, .. }: &Culprit| {
+        format!(
+            "pub enum {name} {{}}\nimpl StaticCulprit for {name} {{ const CULPRIT: Culprit = Culprit::{name}; }}\n"
+        )
+    };
+    CULPRITS.iter().map(marker).collect()
+}
+
+/// A macro that gives the `Title` of an operation.
+pub fn titles() -> String {
+    let arms = TITLED
+        .iter()
+        .zip(1..)
+        .map(|((name, _), number)| format!("({name}) => {{ Title<{number}> }};\n"));
+    format!(
+        "macro_rules! title {{ {} ($other:ident) => {{ Title<0> }}; }}",
+        String::from_iter(arms)
+    )
 }
 
 pub fn traits() -> String {
@@ -88,15 +151,39 @@ fn grouping(length: usize) -> String {
     )
 }
 
-fn messages(rule: &Rule) -> String {
-    let most =
-        |field| if field < rule.fields.len() && rule.raised == "large" { MOST_GROUPS } else { 0 };
-    (0..=most(0))
-        .flat_map(|first| (0..=most(1)).map(move |second| message(rule, first, second)))
-        .collect()
+fn styles(rule: &Rule) -> Vec<Style> {
+    let mut pairs = vec![(0, &CULPRITS[0])];
+    for ((_, rows), title) in TITLED.iter().zip(1..) {
+        let lists = |names: &str, wanted| names.split(' ').any(|name| name == wanted);
+        for (culprits, _) in rows.iter().filter(|(_, rules)| lists(rules, rule.name)) {
+            pairs.extend(
+                CULPRITS.iter().filter(|it| lists(culprits, it.name)).map(|it| (title, it)),
+            );
+        }
+    }
+    let both = |(title, culprit)| [false, true].map(|has_mode| Style { title, culprit, has_mode });
+    pairs.into_iter().flat_map(both).collect()
 }
 
-fn message(Rule { name, fields, text, cure, .. }: &Rule, first: usize, second: usize) -> String {
+fn messages(rule: &Rule) -> String {
+    let mut all = String::new();
+    for (number, style) in styles(rule).into_iter().enumerate() {
+        // Only the plainest style is written for numbers of more than six digits.
+        let groups = if number == 0 { MOST_GROUPS } else { 1 };
+        let most =
+            |field| if field < rule.fields.len() && rule.raised == "large" { groups } else { 0 };
+        for first in 0..=most(0) {
+            all.extend((0..=most(1)).map(|second| message(rule, (number, style), [first, second])));
+        }
+    }
+    all
+}
+
+fn message(
+    Rule { name, fields, text, cure, .. }: &Rule,
+    (variant, Style { title, culprit, has_mode }): (usize, Style),
+    [first, second]: [usize; 2],
+) -> String {
     let number = |letter: char, groups: usize| -> Vec<String> {
         (0..=3 * groups).map(|place| format!("{letter}{place}")).collect()
     };
@@ -105,12 +192,24 @@ fn message(Rule { name, fields, text, cure, .. }: &Rule, first: usize, second: u
         let placeholders: String = number.iter().map(|part| format!("{{{part}}}")).collect();
         text.replace(&format!("{{{field}}}"), &placeholders)
     });
-    let (parameters, arguments) =
-        (const_parameters(&numbers.concat()), numbers.concat().join(", "));
+    let names = [numbers.concat(), Vec::from_iter(has_mode.then(|| "M".to_owned()))].concat();
+    let (parameters, arguments) = (const_parameters(&names), names.join(", "));
+    let operation = title.checked_sub(1).map_or("{Self}", |index| TITLED[index].0);
+    let note = match (has_mode, culprit.words) {
+        (false, "") => String::new(),
+        (false, words) => format!("note = \"at fault: {words}\""),
+        (true, "") => "note = \"at fault: mode {M}\"".into(),
+        (true, words) => format!("note = \"at fault: mode {{M}} of {words}\""),
+    };
+    let style = format!(
+        "(Title<{title}>, culprit::{}, {})",
+        culprit.name,
+        if has_mode { "Printed<M>" } else { "()" }
+    );
     format!(
-        "#[diagnostic::on_unimplemented(message = \"{{Self}}: {text}\", label = \"{cure}\")]\n\
-         pub trait {name}{first}{second}<{parameters}> {{}}\n\
-         impl<O: {name}{first}{second}<{arguments}>, {parameters}> Excused<O, ({}), ({})> for rule::{name} {{}}\n",
+        "#[diagnostic::on_unimplemented(message = \"{operation}: {text}\", label = \"{cure}\", {note})]\n\
+         pub trait {name}{variant}{first}{second}<{parameters}> {{}}\n\
+         impl<O: {name}{variant}{first}{second}<{arguments}>, {parameters}> Excused<O, ({}), ({}), {style}> for rule::{name} {{}}\n",
         parts(&numbers[0]),
         parts(&numbers[1]),
     )

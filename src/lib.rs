@@ -89,7 +89,8 @@ pub mod prelude;
 #[doc(hidden)]
 pub mod __private {
     pub use crate::{
-        layout::{along, static_layout},
+        error::text::Text,
+        layout::{Pinned, along, assert_layout, pinned_text, static_layout, type_of},
         types::{
             number::{Along, AsStep, Basis},
             request::{Lifted, Literal, Signed, TenBits, ten_bits, top_bits},

@@ -19,8 +19,8 @@ pub use crate::tensor::{
 #[doc(no_inline)]
 pub use crate::{
     AnySwizzle, Const, Coord, Extent, Int, Layout, LayoutError, Shape, StaticInt, Swizzle,
-    Swizzling, Tiler, Tree, ceil_div, column_major, compatible, congruent, coord, crd2idx,
-    identity, idx2crd, join, layout, make_layout, modes, ordered, path, row_major, shape,
+    Swizzling, Tiler, Tree, assert_layout, ceil_div, column_major, compatible, congruent, coord,
+    crd2idx, identity, idx2crd, join, layout, make_layout, modes, ordered, path, row_major, shape,
     shape_div, stride, tiler, try_ceil_div, try_column_major, try_crd2idx, try_identity,
     try_idx2crd, try_join, try_layout, try_make_layout, try_ordered, try_row_major, try_shape_div,
 };

@@ -1,14 +1,15 @@
 //! Chooses how `copy` moves its elements.
 
 use super::{
+    TO_TARGET,
     blocked::copy_nest,
     nest::Nest,
     operand::{Loads, Stores},
     plan::has_basis,
     walk::{Group, PLANS_AT_RUN_TIME, follow_plan, planned, walk, with_keys},
 };
+use crate::error::site::Finding;
 use crate::{
-    error::Rule,
     tensor::{AnyLayout, Tensor},
     value::SwizzleBits,
 };
@@ -18,10 +19,7 @@ const INLINE_BYTES: usize = 4096;
 
 /// Checks the shapes, then copies each element that neither side masks.
 #[inline(always)]
-pub fn copy_tensor<T, S, D, From, To>(
-    source: Tensor<S, From>,
-    target: Tensor<D, To>,
-) -> Result<(), Rule>
+pub fn copy_tensor<T, S, D, From, To>(source: Tensor<S, From>, target: Tensor<D, To>) -> Finding
 where
     T: Copy,
     S: Loads<Element = T>,
@@ -46,6 +44,7 @@ where
     }
     walk(
         group,
+        TO_TARGET,
         #[inline(always)]
         |(mut to, from)| {
             if let (Some(to), Some(from)) = (D::element_mut(&mut to), S::element(&from)) {
@@ -59,12 +58,8 @@ where
 /// For each coordinate of `group`, `to` plus its first key is writable and `from` plus its second
 /// is readable. No element is both.
 #[inline(always)]
-unsafe fn copy_memory<T: Copy, G: Group<2>>(
-    group: &G,
-    to: *mut T,
-    from: *const T,
-) -> Result<(), Rule> {
-    let size = group.check()?;
+unsafe fn copy_memory<T: Copy, G: Group<2>>(group: &G, to: *mut T, from: *const T) -> Finding {
+    let size = group.check(TO_TARGET)?;
     if size == 0 {
         return Ok(());
     }

@@ -20,22 +20,28 @@ mod nest;
 mod operand;
 mod plan;
 mod registers;
+mod shapes;
 mod walk;
 
 pub use self::{
     operand::{Operand, Source, Target},
     walk::Operands,
 };
+use crate::error::site::{Breach, Finding};
 
 use self::{
     operand::{Loads, Stores},
-    walk::Zips,
+    shapes::{NUMBERED, SOURCE_TARGET_KEYS, X_Y, static_agreement, static_product},
+    walk::{Naming, Zips},
 };
 use crate::{
-    error::{Rule, fallible},
+    error::fallible,
     tensor::{Mapping, Movable},
 };
 use core::ops::{Add, Mul};
+
+const TO_TARGET: Naming = Naming { roles: SOURCE_TARGET_KEYS, is_target_first: true };
+const TO_Y: Naming = Naming { roles: X_Y, is_target_first: true };
 
 /// Sets each element of `target` to `value`, and leaves the gaps between them alone.
 ///
@@ -65,9 +71,11 @@ pub fn fill<T: Clone, D: Target<T>>(target: D, value: T) {
 fn update_each<T, U, S: Source<T>, D: Target<U>>(
     source: S,
     target: D,
+    naming: Naming,
     mut update: impl FnMut(&T, &mut U),
-) -> Result<(), Rule> {
+) -> Finding {
     (target, source).zip_with(
+        naming,
         #[inline(always)]
         |(mut to, from)| {
             if let (Some(from), Some(to)) =
@@ -94,7 +102,8 @@ fallible!(
     /// assert_eq!(columns, [1, 4, 2, 5, 3, 6]);
     /// ```
     #[try_form(try_copy)]
-    #[at_build(<(S, D)>::AGREEMENT)]
+    #[at_build(static_agreement(<(S, D)>::OUTLINES, SOURCE_TARGET_KEYS))]
+    #[refusal(Breach)]
     pub fn copy<T: Copy, S, D>(source: S, target: D)
     where
         S: Source<T>,
@@ -114,7 +123,8 @@ fallible!(
     /// assert_eq!(lower.as_slice(), [1, 0, 3, 4]);
     /// ```
     #[try_form(try_copy_if)]
-    #[at_build(<(S, D, K)>::AGREEMENT)]
+    #[at_build(static_agreement(<(S, D, K)>::OUTLINES, SOURCE_TARGET_KEYS))]
+    #[refusal(Breach)]
     pub fn copy_if<T: Copy, S, D, K: Operand>(
         source: S,
         target: D,
@@ -125,6 +135,7 @@ fallible!(
         D: Target<T>,
     {
         (target, source, keys).zip_with(
+            TO_TARGET,
             #[inline(always)]
             |(mut to, from, key)| {
                 if let (Some(from), Some(to)) =
@@ -152,15 +163,17 @@ fallible!(
     /// ```
     #[doc(alias = "for_each")]
     #[try_form(try_zip)]
-    #[at_build(O::AGREEMENT)]
+    #[at_build(static_agreement(O::OUTLINES, NUMBERED))]
+    #[refusal(Breach)]
     pub fn zip<O: Operands>(operands: O, visit: impl FnMut(O::Items)) {
-        operands.zip_with(visit)
+        operands.zip_with(Naming { roles: NUMBERED, is_target_first: false }, visit)
     }
 
     /// Sets each element of `target` to `convert` of the one in `source`, in no fixed order.
     #[doc(alias = "transform")]
     #[try_form(try_map)]
-    #[at_build(<(S, D)>::AGREEMENT)]
+    #[at_build(static_agreement(<(S, D)>::OUTLINES, SOURCE_TARGET_KEYS))]
+    #[refusal(Breach)]
     pub fn map<T, U, S, D>(source: S, target: D, mut convert: impl FnMut(&T) -> U)
     where
         S: Source<T>,
@@ -169,6 +182,7 @@ fallible!(
         update_each(
             source,
             target,
+            TO_TARGET,
             #[inline(always)]
             |from, to| *to = convert(from),
         )
@@ -176,7 +190,8 @@ fallible!(
 
     /// `y = alpha * x + beta * y`. As in BLAS, `y` is not read if `beta` is zero, the default of `T`.
     #[try_form(try_axpby)]
-    #[at_build(<(X, Y)>::AGREEMENT)]
+    #[at_build(static_agreement(<(X, Y)>::OUTLINES, X_Y))]
+    #[refusal(Breach)]
     pub fn axpby<T, X, Y>(alpha: T, x: X, beta: T, y: Y)
     where
         T: Copy,
@@ -191,6 +206,7 @@ fallible!(
             update_each(
                 x,
                 y,
+                TO_Y,
                 #[inline(always)]
                 |&x, y| *y = alpha * x,
             )
@@ -198,6 +214,7 @@ fallible!(
             update_each(
                 x,
                 y,
+                TO_Y,
                 #[inline(always)]
                 |&x, y| *y = alpha * x + beta * *y,
             )
@@ -218,7 +235,8 @@ fallible!(
     /// assert_eq!(c.as_slice(), [7, 10, 15, 22]);
     /// ```
     #[try_form(try_gemm)]
-    #[at_build(gemm::check_product(A::Layout::OUTLINE, B::Layout::OUTLINE, C::Layout::OUTLINE))]
+    #[at_build(static_product([A::Layout::OUTLINE, B::Layout::OUTLINE, C::Layout::OUTLINE]))]
+    #[refusal(Breach)]
     pub fn gemm<T, X, Y, A, B, C>(a: A, b: B, c: C)
     where
         T: Copy,

@@ -25,10 +25,12 @@ use crate::{
 /// | a [`RawTensor`](crate::tensor::RawTensor) | `*mut T` |
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not an operand",
-    label = "pass a view, or a reference to a view or an owned tensor"
+    label = "pass a view, or a reference to a view or an owned tensor",
+    note = "a slice or a `Vec` has no shape: `View::new(&data, layout)` gives it one"
 )]
 pub trait Operand: IntoTensor {}
 
+#[diagnostic::do_not_recommend]
 impl<O: IntoTensor> Operand for O {}
 
 /// An [`Operand`] whose elements of type `T` safe code can read.
@@ -38,15 +40,18 @@ impl<O: IntoTensor> Operand for O {}
 )]
 pub trait Source<T>: Operand<Storage: Loads<Element = T>> {}
 
+#[diagnostic::do_not_recommend]
 impl<T, O: Operand<Storage: Loads<Element = T>>> Source<T> for O {}
 
 /// An [`Operand`] whose elements of type `T` safe code can write.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a target for `{T}`",
-    label = "pass a mutable view of `{T}`, or `&mut` of one or of an owned tensor"
+    label = "pass a mutable view of `{T}`, or `&mut` of one or of an owned tensor",
+    note = "the source comes first, and the target second; `map` converts between types"
 )]
 pub trait Target<T>: Operand<Storage: Stores<Element = T>> {}
 
+#[diagnostic::do_not_recommend]
 impl<T, O: Operand<Storage: Stores<Element = T>>> Target<T> for O {}
 
 pub trait IntoTensor {

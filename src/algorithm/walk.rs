@@ -3,13 +3,11 @@
 use super::{
     nest::{Nest, Stride, each_step},
     operand::{IntoTensor, Operand},
-    plan::{Known, PLAN_DEPTH, Plan, check_shapes, plan, static_size},
+    plan::{Known, PLAN_DEPTH, Plan, plan, static_size},
+    shapes::{Roles, check_pair},
 };
-use crate::{
-    error::{Rule, require},
-    tensor::{AnyLayout, Mapping, Movable, Storage, Tensor},
-    value::check_same_size,
-};
+use crate::error::site::{Breach, Finding};
+use crate::tensor::{AnyLayout, Mapping, Movable, Storage, Tensor};
 
 /// A GPU thread has no room for a plan made at run time, and no cache to block for.
 pub const PLANS_AT_RUN_TIME: bool = !cfg!(any(target_arch = "nvptx64", target_arch = "amdgpu"));
@@ -17,19 +15,21 @@ pub const PLANS_AT_RUN_TIME: bool = !cfg!(any(target_arch = "nvptx64", target_ar
 /// A tuple of one to eight [`Operand`]s, for [`zip`](super::zip).
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a tuple of operands",
-    label = "pass a tuple of up to 8 views, or references to views or owned tensors"
+    label = "pass a tuple of up to 8 views, or references to views or owned tensors",
+    note = "a slice or a `Vec` has no shape: `View::new(&data, layout)` gives it one"
 )]
 pub trait Operands: Zips {}
 
+#[diagnostic::do_not_recommend]
 impl<O: Zips> Operands for O {}
 
 pub trait Zips {
-    /// Whether the shapes agree, as far as their types tell.
-    const AGREEMENT: Result<(), Rule>;
+    /// What the types tell of each layout.
+    const OUTLINES: &[Known];
 
     type Items;
 
-    fn zip_with(self, visit: impl FnMut(Self::Items)) -> Result<(), Rule>;
+    fn zip_with(self, naming: Naming, visit: impl FnMut(Self::Items)) -> Finding;
 }
 
 /// A tuple of `N` tensors. Keys are explained at `Tensor::key_of`.
@@ -40,7 +40,7 @@ pub trait Group<const N: usize> {
     type Items;
 
     /// Gives the common size. The other methods need this to have passed.
-    fn check(&self) -> Result<usize, Rule>;
+    fn check(&self, naming: Naming) -> Result<usize, Breach>;
     fn mode_size(&self, mode: usize) -> usize;
     fn keys_of(&self, index: usize) -> [isize; N];
     fn resolve(&self, strides: [Stride; N]) -> [isize; N];
@@ -54,27 +54,33 @@ pub trait Group<const N: usize> {
     unsafe fn items(&self, keys: [isize; N]) -> Self::Items;
 }
 
-/// Passes if the two have the same size in each mode, or the same size and one of them rank 1.
-#[inline(always)]
-fn check_pair(left: &impl Mapping, right: &impl Mapping) -> Result<(), Rule> {
-    let (left_rank, right_rank) = (left.mode_count(), right.mode_count());
-    if left_rank == 1 || right_rank == 1 {
-        return check_same_size(left.element_count(), right.element_count());
-    }
-    require(left_rank == right_rank, Rule::RankMismatch { left: left_rank, right: right_rank })?;
-    for mode in 0..left_rank {
-        check_same_size(left.size_of_mode(mode), right.size_of_mode(mode))?;
-    }
-    Ok(())
-}
-
 /// Checks every pair, since one of rank 1 agrees with two that differ from each other.
 macro_rules! check_pairs {
-    ($group:ident;) => {};
-    ($group:ident; $first:tt $($other:tt)*) => {
-        $(check_pair(&$group.$first.layout, &$group.$other.layout)?;)*
-        check_pairs!($group; $($other)*);
+    ($group:ident, $naming:ident;) => {};
+    ($group:ident, $naming:ident; $first:tt $($other:tt)*) => {
+        $(if $naming.is_target_first && [$first, $other] == [0, 1] {
+            check_pair(&$group.$other.layout, &$group.$first.layout, $naming.roles, [0, 1])?;
+        } else {
+            check_pair(&$group.$first.layout, &$group.$other.layout, $naming.roles, [$naming.place($first), $other])?;
+        })*
+        check_pairs!($group, $naming; $($other)*);
     };
+}
+
+/// How the errors of a call name the tensors of a group.
+#[derive(Clone, Copy)]
+pub struct Naming {
+    pub roles: Roles,
+    /// Whether the first two are the call's the other way round, so that the target sets the loop order.
+    pub is_target_first: bool,
+}
+
+impl Naming {
+    /// The place in the call of a tensor of the group.
+    #[inline(always)]
+    const fn place(self, index: usize) -> usize {
+        if self.is_target_first && index < 2 { 1 - index } else { index }
+    }
 }
 
 macro_rules! groups {
@@ -85,8 +91,9 @@ macro_rules! groups {
             type Items = ($($storage::Item,)+);
 
             #[inline(always)]
-            fn check(&self) -> Result<usize, Rule> {
-                check_pairs!(self; $($place)+);
+            fn check(&self, naming: Naming) -> Result<usize, Breach> {
+                let _ = naming;
+                check_pairs!(self, naming; $($place)+);
                 Ok(self.0.size())
             }
 
@@ -127,13 +134,13 @@ macro_rules! groups {
         }
 
         impl<$($storage: Operand),+> Zips for ($($storage,)+) {
-            const AGREEMENT: Result<(), Rule> = check_shapes(&[$(<$storage as IntoTensor>::Layout::OUTLINE),+]);
+            const OUTLINES: &[Known] = &[$(<$storage as IntoTensor>::Layout::OUTLINE),+];
 
             type Items = ($(<$storage::Storage as Movable>::Item,)+);
 
             #[inline(always)]
-            fn zip_with(self, visit: impl FnMut(Self::Items)) -> Result<(), Rule> {
-                walk(($(self.$place.into_tensor(),)+), visit)
+            fn zip_with(self, naming: Naming, visit: impl FnMut(Self::Items)) -> Finding {
+                walk(($(self.$place.into_tensor(),)+), naming, visit)
             }
         }
     )*};
@@ -169,9 +176,10 @@ const fn suffices<const N: usize>(plan: Option<Plan<N>>, first: Known) -> bool {
 #[inline(always)]
 pub fn walk<const N: usize, G: Group<N>>(
     group: G,
+    naming: Naming,
     mut visit: impl FnMut(G::Items),
-) -> Result<(), Rule> {
-    let size = group.check()?;
+) -> Finding {
+    let size = group.check(naming)?;
     if size == 0 {
         return Ok(());
     }

@@ -1,6 +1,7 @@
 //! The questions, as methods of typed layouts. `DynLayout` answers them.
 
 use super::{Access, BankConflicts, Sectors};
+use crate::error::site::first;
 use crate::{
     Layout,
     dynamic::{DynLayout, DynTuple},
@@ -35,7 +36,7 @@ impl<A: Tree, Z: Swizzling> Layout<A, Z> {
         /// assert_eq!(layout!((2, 3) : (0, 1)).locate(2), [(0, 2), (1, 2)]);
         /// ```
         #[try_form(try_locate)]
-        #[at_build(IntegerStrides::<A>::RESULT)]
+        #[at_build(first(&[IntegerStrides::<A>::RESULT, A::OUTLINE.check_tuple_width()]))]
         pub fn locate(self, offset: isize) -> Vec<Plain<CountersOf<A>>> {
             let found = DynLayout::from(self).try_locate(offset).rule()?;
             Ok(found.into_iter().map(point::<A>).collect())
@@ -43,7 +44,7 @@ impl<A: Tree, Z: Swizzling> Layout<A, Z> {
 
         /// Two coordinates that share an offset, if any do: the one of lower index first.
         #[try_form(try_collision)]
-        #[at_build(Ok(()))]
+        #[at_build(A::OUTLINE.check_tuple_width())]
         pub fn collision(self) -> Option<[Plain<CountersOf<A>>; 2]> {
             Ok(DynLayout::from(self).try_collision().rule()?.map(|pair| pair.map(point::<A>)))
         }

@@ -1,6 +1,7 @@
 //! From typed layouts and their arguments to run-time rank, and back with a check.
 
 use super::{DynLayout, DynSwizzle, DynTiler, DynTuple};
+use crate::op;
 use crate::{
     AnySwizzle, Const, IntTuple, Layout, LayoutError, Rule, StrideTuple, Swizzle, Swizzling,
     error::{attempt, or_stop_build, require},
@@ -32,7 +33,7 @@ const fn check_limits(outline: &Outline) -> Result<(), Rule> {
 }
 
 fn tree_of<A: Node>(typed: A) -> TokenTree<LeafValue> {
-    const { or_stop_build("from", check_limits(A::OUTLINE)) };
+    const { or_stop_build::<op::from>(check_limits(A::OUTLINE)) };
     let mut tree = TokenTree::new();
     write_tokens(A::OUTLINE, &mut tree);
     typed.each(|leaf| tree.leaves.push(leaf));
@@ -95,7 +96,11 @@ where
     Swizzle<B, M, S>: AnySwizzle,
 {
     fn from(_: Swizzle<B, M, S>) -> Self {
-        const { or_stop_build("swizzle", <Swizzle<B, M, S> as AnySwizzle>::Lowered::BITS.check()) };
+        const {
+            or_stop_build::<Swizzle<B, M, S>>(
+                <Swizzle<B, M, S> as AnySwizzle>::Lowered::BITS.check(),
+            )
+        };
         Self(<Swizzle<B, M, S> as AnySwizzle>::Lowered::BITS)
     }
 }

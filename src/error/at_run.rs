@@ -34,3 +34,10 @@ unsafe fn refuse_words(x: Word, y: Word, z: Word, operation: &'static str) -> ! 
     let rule = unsafe { transmute::<[Word; 3], Rule>([x, y, z]) };
     panic!("{}", LayoutError::new(operation, rule))
 }
+
+#[cold]
+#[inline(never)]
+#[track_caller]
+pub fn refuse_with_site(error: LayoutError) -> ! {
+    panic!("{error}")
+}

@@ -10,16 +10,22 @@ use super::{LayoutError, Rule};
 /// | Kind | Marked by | Where static leaves break a rule |
 /// |---|---|---|
 /// | typed | a first bound `Check<..>: Holds` | `cargo check` fails for `x`, and `cargo build` for `try_x` |
-/// | typed, with no bound | `#[at_build(a constant Result)]` | `cargo build` fails for both |
+/// | typed, with no bound | `#[at_build(a constant Finding)]` | `cargo build` fails for both |
 /// | run-time rank | neither | |
+///
+/// The first kind may add an `at_build` check too. The second may name another error type for its
+/// body, in `#[refusal(..)]`.
 ///
 /// Call it with parentheses, so that rustfmt formats the functions. A parameter or predicate takes
 /// one bound, and one that ends in `>` goes in the `where` clause.
 macro_rules! fallible {
+    (@refusal) => { $crate::error::Rule };
+    (@refusal $refusal:ty) => { $refusal };
     // The name and `Holds` are taken as `tt`, so that errors quote the caller's line and not this one.
     ($(
         $(#[doc $($doc:tt)*])*
         #[try_form($try_name:tt)]
+        $(#[at_build($further:expr)])?
         pub fn $name:tt $(<$($generic:ident $($constant:ident)? $(: $kind:path)?),* $(,)?>)?
             ($($parameters:tt)*) $(-> $output:ty)?
         where $check:ident<$op:ty, $subject:ty, $argument:ty $(,)?>: $holds:tt, $($bounded:ty: $bound:path,)*
@@ -29,8 +35,8 @@ macro_rules! fallible {
             @both [$(#[doc $($doc)*])*] [#[inline(always)]] [] $name $try_name
             [$($($generic $($constant)? $(: $kind)?),*)?] ($($parameters)*) [$($output)?]
             [$check<$op, $subject, $argument>: $holds,] [$($bounded: $bound,)*]
-            <$op as $crate::types::request::Named>::NAME,
-            [$crate::types::request::static_result::<$op, $subject, $argument>()]
+            <$op as $crate::error::Named>::NAME, $crate::error::Rule,
+            [$op, $crate::error::site::first(&[$crate::types::request::static_result::<$op, $subject, $argument>(), $($further)?])]
             "If run-time values break a rule. If static leaves break one, `cargo build` fails."
             [#[inline(always)]] $body
         }
@@ -39,6 +45,7 @@ macro_rules! fallible {
         $(#[doc $($doc:tt)*])*
         #[try_form($try_name:tt)]
         #[at_build($verdict:expr)]
+        $(#[refusal($refusal:ty)])?
         pub fn $name:tt $(<$($generic:ident $($constant:ident)? $(: $kind:path)?),* $(,)?>)?
             ($($parameters:tt)*) $(-> $output:ty)?
         $(where $($bounded:ty: $bound:path,)*)?
@@ -47,7 +54,7 @@ macro_rules! fallible {
         $crate::error::fallible! {
             @both [$(#[doc $($doc)*])*] [#[inline(always)]] [] $name $try_name
             [$($($generic $($constant)? $(: $kind)?),*)?] ($($parameters)*) [$($output)?]
-            [] [$($($bounded: $bound,)*)?] stringify!($name), [$verdict]
+            [] [$($($bounded: $bound,)*)?] stringify!($name), $crate::error::fallible!(@refusal $($refusal)?), [$crate::op::$name, $verdict]
             "If run-time values break a rule. If static leaves break one, `cargo build` fails."
             [#[inline(always)]] $body
         }
@@ -62,7 +69,7 @@ macro_rules! fallible {
             @both [$(#[doc $($doc)*])*] [#[inline]]
             [#[must_use] #[allow(clippy::double_must_use, reason = "only some results are iterators")]]
             $name $try_name [$($($generic $(: $kind)?),*)?] ($($parameters)*) [$output]
-            [] [] stringify!($name), []
+            [] [] stringify!($name), $crate::error::Rule, []
             "The [`Rule`](crate::Rule) that the arguments or the result would break."
             [] $body
         }
@@ -70,7 +77,7 @@ macro_rules! fallible {
     (
         @both [$($docs:tt)*] [$($inline:tt)*] [$($short_only:tt)*] $name:tt $try_name:tt
         [$($generics:tt)*] $parameters:tt [$($output:ty)?] [$($check:tt)*] [$($bounds:tt)*]
-        $operation:expr, [$($verdict:expr)?] $errors:literal [$($on_body:tt)*] $body:block
+        $operation:expr, $refusal:ty, [$($op:ty, $verdict:expr)?] $errors:literal [$($on_body:tt)*] $body:block
     ) => {
         $($docs)*
         ///
@@ -85,11 +92,11 @@ macro_rules! fallible {
             $($check)*
             $($bounds)*
         {
-            $(const { $crate::error::or_stop_build($operation, $verdict) };)?
+            $(const { $crate::error::or_stop_at::<$op>($verdict) };)?
             // Not through the `try_` form, which would copy a large result once more.
-            match $crate::error::run($($on_body)* move || $body) {
+            match $crate::error::run::<_, $refusal>($($on_body)* move || $body) {
                 Ok(value) => value,
-                Err(rule) => $crate::error::refuse($crate::LayoutError::new($operation, rule)),
+                Err(refusal) => $crate::error::Refusal::panic(refusal, $operation),
             }
         }
 
@@ -104,8 +111,11 @@ macro_rules! fallible {
         where
             $($bounds)*
         {
-            $(const { $crate::error::or_stop_build($operation, $verdict) };)?
-            $crate::error::attempt($operation, $($on_body)* move || $body)
+            $(const { $crate::error::or_stop_at::<$op>($verdict) };)?
+            match $crate::error::run::<_, $refusal>($($on_body)* move || $body) {
+                Ok(value) => Ok(value),
+                Err(refusal) => Err($crate::error::Refusal::named(refusal, $operation)),
+            }
         }
     };
 }
@@ -113,7 +123,7 @@ pub(crate) use fallible;
 
 /// Gives `?` in `body` its meaning.
 #[inline(always)]
-pub fn run<T>(body: impl FnOnce() -> Result<T, Rule>) -> Result<T, Rule> {
+pub fn run<T, E>(body: impl FnOnce() -> Result<T, E>) -> Result<T, E> {
     body()
 }
 

@@ -3,14 +3,24 @@
 mod at_build;
 mod at_run;
 mod forms;
+pub mod site;
+pub mod text;
 
 pub(crate) use self::forms::fallible;
 pub use self::{
+    at_build::{Named, Title, or_stop_at, or_stop_build},
     at_run::refuse,
     forms::{attempt, run},
 };
 
-use core::fmt;
+use self::{
+    site::{Breach, Site},
+    text::Text,
+};
+use core::{
+    fmt,
+    hash::{Hash, Hasher},
+};
 
 macro_rules! rules {
     ($($(#[$doc:meta])* $name:ident { $($field:ident),* } $raised:ident $text:literal $cure:literal;)*) => {
@@ -29,15 +39,40 @@ macro_rules! rules {
             )*
         }
 
+        /// The variants of [`Rule`], to number them.
+        enum RuleKind { $($name),* }
+
         impl Rule {
-            /// Stops the build with this rule's message.
-            #[track_caller]
-            pub(crate) const fn refuse_build(self, operation: &str) -> ! {
+            /// The rule's number, and its own two.
+            const fn numbers(self) -> (usize, [usize; 2]) {
                 match self {
                     $(Self::$name { $($field),* } => {
-                        at_build::stop(operation, $text, &[$((stringify!($field), $field)),*])
+                        let fields = [$($field,)* 0, 0];
+                        (RuleKind::$name as usize, [fields[0], fields[1]])
                     })*
                 }
+            }
+
+            const fn from_numbers(rule: usize, numbers: [usize; 2]) -> Self {
+                match [$(RuleKind::$name),*][rule] {
+                    $(RuleKind::$name => {
+                        let [$($field,)* ..] = numbers;
+                        Self::$name { $($field),* }
+                    })*
+                }
+            }
+
+            const fn write(self, text: &mut Text) {
+                match self {
+                    $(Self::$name { $($field),* } => text.push_filled($text, &[$((stringify!($field), $field)),*]),)*
+                }
+            }
+
+            /// Writes `prefix` and the cure, if the rule has one.
+            const fn write_cure(self, prefix: &str, text: &mut Text) {
+                let cure = match self { $(Self::$name { .. } => $cure,)* };
+                text.push(if cure.is_empty() { "" } else { prefix });
+                text.push_filled(cure, &[]);
             }
         }
 
@@ -63,16 +98,32 @@ include!("rules.rs");
 /// assert_eq!(error.operation(), "compose");
 /// assert_eq!(error.rule(), Rule::ShapeDivisibility { extent: 13, steps: 4 });
 /// ```
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy)]
 pub struct LayoutError {
     operation: &'static str,
     rule: Rule,
+    /// Only the message shows it.
+    site: Site,
+}
+
+impl PartialEq for LayoutError {
+    fn eq(&self, other: &Self) -> bool {
+        (self.operation, self.rule) == (other.operation, other.rule)
+    }
+}
+
+impl Eq for LayoutError {}
+
+impl Hash for LayoutError {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (self.operation, self.rule).hash(state);
+    }
 }
 
 impl LayoutError {
     #[inline]
     pub(crate) const fn new(operation: &'static str, rule: Rule) -> Self {
-        Self { operation, rule }
+        Self { operation, rule, site: Site::NOWHERE }
     }
 
     /// The name of the method or function that refused, without `try_`.
@@ -88,7 +139,9 @@ impl LayoutError {
 
 impl fmt::Display for LayoutError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}: {}", self.operation, self.rule)
+        let mut site = Text::EMPTY;
+        self.site.write("; ", &mut site);
+        write!(f, "{}: {}{}", self.operation, self.rule, site.as_str())
     }
 }
 
@@ -120,11 +173,38 @@ pub const fn require(holds: bool, rule: Rule) -> Result<(), Rule> {
     if holds { Ok(()) } else { Err(rule) }
 }
 
-/// In a `const` block, makes a broken rule a build error.
-#[track_caller]
-pub const fn or_stop_build(operation: &str, result: Result<(), Rule>) {
-    if let Err(rule) = result {
-        rule.refuse_build(operation)
+/// What the body of an operation can fail with: a rule, or a rule with its place.
+pub trait Refusal {
+    fn named(self, operation: &'static str) -> LayoutError;
+
+    #[track_caller]
+    fn panic(self, operation: &'static str) -> !;
+}
+
+impl Refusal for Rule {
+    #[inline(always)]
+    fn named(self, operation: &'static str) -> LayoutError {
+        LayoutError::new(operation, self)
+    }
+
+    #[inline(always)]
+    fn panic(self, operation: &'static str) -> ! {
+        refuse(self.named(operation))
+    }
+}
+
+impl Refusal for Breach {
+    #[inline(always)]
+    fn named(self, operation: &'static str) -> LayoutError {
+        LayoutError { operation, rule: self.rule, site: self.site }
+    }
+
+    #[inline(always)]
+    fn panic(self, operation: &'static str) -> ! {
+        if cfg!(target_arch = "nvptx64") {
+            self.rule.panic(operation)
+        }
+        at_run::refuse_with_site(self.named(operation))
     }
 }
 

@@ -159,11 +159,11 @@ rules! {
     /// The operation needs a layout known at compile time.
     NotStatic {} small
         "not static: this needs extents and strides known at compile time"
-        "write literals or `{{CONST}}`; a bare name is a run-time value";
+        "write literals or `{{CONST}}` in `layout!`, `shape!` or `tiler!`; a plain tuple or a bare name holds run-time values";
     /// The values of one vector access are not neighbours in memory.
     NotContiguous { needed, found } large
         "vector width: an access needs {needed} contiguous elements, and the layout gives {found}"
-        "use a narrower atom, or put the values along a mode of stride 1";
+        "use a narrower atom, give the values stride 1, or make the fragment from an `unswizzled()` layout";
     /// An atom's threads or values do not divide those of the tiled atom.
     AtomDoesNotDivide { atom, total } large
         "atom does not divide: {total} threads or values are not a multiple of the atom's {atom}"
@@ -252,7 +252,7 @@ rules! {
         "give the width of an element in bits, and use an atom at least as wide";
     /// A tiled copy was made for elements of another width.
     CopyWidth { tiled, element } run_time
-        "element width: the tiled copy moves elements of {tiled} bits, and these have {element}" "";
+        "element width: the tiled copy moves elements of {tiled} bits, and these have {element}" "make the tiled copy for the width of these elements";
     /// An operand of an MMA has the wrong number of values in mode 0.
     ValueCount { found, atom } large
         "value count: mode 0 of an operand has {found} values, and the atom takes {atom}"
@@ -269,7 +269,7 @@ rules! {
         "before the buffer: the layout reaches {distance} elements below its origin, which is at {origin}" "";
     /// Two coordinates of a mutable view name one element.
     Overlap { first, second } run_time
-        "overlap: indices {first} and {second} name one element, so the view cannot be mutable" "";
+        "overlap: indices {first} and {second} name one element, so the view cannot be mutable" "use a shared view, or `into_cells` before the step that repeats";
     /// An address is not a multiple of the alignment that an access needs.
     Misaligned { remainder, alignment } run_time
         "misaligned: an address lies {remainder} bytes past a multiple of {alignment}" "";
@@ -284,4 +284,8 @@ rules! {
     IdleLanes { lane } large
         "idle lanes: these atoms leave lane {lane} idle, in a pattern that no layout of threads describes"
         "use a number of atoms that fills the gaps between an atom's lanes, or divides them";
+    /// A coordinate would be a Rust tuple of more than 12 numbers.
+    TooWideForTuple { rank } run_time "too wide for a tuple: a mode of rank {rank} has more than 12 entries" "nest its modes with `group`, or use `DynLayout`";
+    /// An operation asks for an alignment that no address can be checked against.
+    BadAlignment { alignment } run_time "alignment: an operation's {alignment} bytes is not a power of two" "";
 }

@@ -4,20 +4,14 @@
 //! times the work. So does one that is spelt wrongly, since that function has the better errors.
 
 use super::Layout;
-use crate::error::{Rule, require};
-use crate::layout::or_stop_build;
+use crate::error::or_stop_at;
+use crate::op;
 use crate::types::{request::Tree, tree::Unswizzled};
 
 /// The one layout that has the static tree `A`.
 #[inline(always)]
 pub const fn static_layout<A: Tree>() -> Layout<A> {
-    const { or_stop_build("make_layout", A::OUTLINE.measure().check()) };
-    const {
-        or_stop_build(
-            "make_layout",
-            require(A::OUTLINE.is_static() && A::OUTLINE.is_well_formed(), Rule::NotStatic {}),
-        )
-    };
+    const { or_stop_at::<op::make_layout>(Layout::<A>::check_static()) };
     Layout { tree: A::BLANK, swizzle: Unswizzled }
 }
 

@@ -2,9 +2,13 @@
 
 use super::Layout;
 use crate::Applied;
+use crate::error::{
+    or_stop_at,
+    site::{Finding, anywhere, first},
+};
 use crate::{
     LayoutError,
-    error::{Rule, attempt, fallible, or_stop_build},
+    error::{Rule, attempt, fallible},
     ops::{
         coordinate::types::{AxesOf, NamesElement},
         op,
@@ -17,6 +21,9 @@ use crate::{
         verdict::{Both, Holds, Verdict},
     },
 };
+
+/// Whether the guide `G` lies within `A`, and that has integer strides.
+type GivesOffset<G, A> = Both<IntegerStrides<A>, NamesElement<G, A, True>>;
 
 /// A result whose origin has moved, and the offset to add to its own.
 type WithOffset<B, Z> = (Layout<B, Moved<Z>>, isize);
@@ -33,7 +40,7 @@ impl<A: Tree, Z: Swizzling> Layout<A, Z> {
     where
         Check<op::at, Self, C>: Holds,
     {
-        const { or_stop_build("at", IntegerStrides::<A>::RESULT) };
+        const { or_stop_at::<op::at>(IntegerStrides::<A>::RESULT) };
         self.offset_of(coordinate)
     }
 
@@ -44,7 +51,7 @@ impl<A: Tree, Z: Swizzling> Layout<A, Z> {
     /// If an index is out of range. If the coordinate has the wrong shape, `cargo build` fails.
     #[inline(always)]
     pub fn try_at<C: Coord>(self, coordinate: C) -> Result<isize, LayoutError> {
-        const { or_stop_build("at", Both::<IntegerStrides<A>, NamesElement<C::Guide, A, True>>::RESULT) };
+        const { or_stop_at::<op::at>(GivesOffset::<C::Guide, A>::RESULT) };
         attempt(
             "at",
             #[inline(always)]
@@ -114,6 +121,7 @@ impl<A: Tree> Layout<A> {
     where
         Check<op::coord_at, Self, C>: Holds,
     {
+        const { or_stop_at::<op::coord_at>(Self::check_coordinates::<C, False>()) };
         self.coordinate_of(coordinate)
     }
 
@@ -124,7 +132,7 @@ impl<A: Tree> Layout<A> {
     /// If an index is out of range. If the coordinate has the wrong shape, `cargo build` fails.
     #[inline(always)]
     pub fn try_coord_at<C: Coord>(self, coordinate: C) -> Result<Plain<AxesOf<A>>, LayoutError> {
-        const { or_stop_build("coord_at", NamesElement::<C::Guide, A, True>::RESULT) };
+        const { or_stop_at::<op::coord_at>(Self::check_coordinates::<C, True>()) };
         attempt(
             "coord_at",
             #[inline(always)]
@@ -132,9 +140,16 @@ impl<A: Tree> Layout<A> {
         )
     }
 
+    const fn check_coordinates<C: Coord, Ranged: Truth>() -> Finding {
+        first(&[
+            NamesElement::<C::Guide, A, Ranged>::RESULT,
+            anywhere(A::OUTLINE.check_axes()),
+            AxesOf::<A>::OUTLINE.check_tuple_width(),
+        ])
+    }
+
     #[inline(always)]
     fn coordinate_of<C: Coord>(self, coordinate: C) -> Plain<AxesOf<A>> {
-        const { or_stop_build("coord_at", A::OUTLINE.check_axes()) };
         let mut point = Coordinate(AxesOf::<A>::BLANK);
         coordinate.guide().seek(self.tree, &mut point);
         point.0.plain()

@@ -1,8 +1,9 @@
 //! Iteration in index order, with one counter for each leaf and no division.
 
 use super::Layout;
+use crate::error::or_stop_at;
+use crate::op;
 use crate::{
-    error::or_stop_build,
     ops::support::signs::IntegerStrides,
     types::{
         request::Tree,
@@ -160,13 +161,14 @@ impl<A: Tree, Z: Swizzling> Layout<A, Z> {
     /// ```
     #[inline(always)]
     pub fn offsets(self) -> Offsets<A, Z> {
-        const { or_stop_build("offsets", IntegerStrides::<A>::RESULT) };
+        const { or_stop_at::<op::offsets>(IntegerStrides::<A>::RESULT) };
         Offsets(Walk::new(self.tree, Position::start(self.swizzle)))
     }
 
     /// Each coordinate, nested as the shape is, with the leftmost leaf counting fastest.
     #[inline(always)]
     pub fn coords(self) -> Coords<A> {
+        const { or_stop_at::<op::coords>(A::OUTLINE.check_tuple_width()) };
         Coords(Walk::new(self.tree, ()))
     }
 }

@@ -230,6 +230,9 @@ macro_rules! __tuple {
 #[macro_export]
 macro_rules! __value {
     (_) => { .. };
+    (($a:tt, $b:tt, $c:tt, $d:tt, $e:tt, $f:tt, $g:tt, $h:tt, $i:tt, $j:tt, $k:tt, $l:tt, $m:tt $(, $($more:tt)*)?)) => {
+        ::core::compile_error!("too wide for a tuple: it holds up to 12 modes; nest wider ones, or use `DynLayout`")
+    };
     (($($entry:tt),* $(,)?)) => { ($($crate::__value!($entry),)*) };
     (($($text:tt)*)) => { $crate::__first!(expr __tuple [] $($text)*,) };
     ({ $($constant:tt)* }) => { <$crate::Int![$($constant)*]>::new() };

@@ -7,6 +7,7 @@ mod iter;
 mod macros;
 mod make;
 mod narrow;
+mod pin;
 mod prepared;
 mod structure;
 mod text;
@@ -22,15 +23,20 @@ pub use self::{
     macros::along,
     make::*,
     narrow::Narrow,
+    pin::{Pinned, assert_layout, pinned_text, type_of},
     prepared::Prepared,
     tuple::*,
 };
 use crate::Applied;
+use crate::error::{
+    or_stop_at,
+    site::{Finding, anywhere, first},
+};
 use crate::types::number::{True, Zero};
 use crate::types::request::Request;
 
 use crate::{
-    error::{Rule, fallible, or_stop_build, require},
+    error::{Rule, fallible, require},
     ops::{
         op,
         support::measure::{Cosize, ExtentsOnly, StridesOnly, size_of_tree},
@@ -134,12 +140,20 @@ impl<A: Tree, Z: Swizzling> Layout<A, Z> {
     /// assert_eq!(TILE.at((1, 2)), 10);
     /// ```
     pub const STATIC: Self = {
-        or_stop_build("STATIC", require(Self::IS_STATIC, Rule::NotStatic {}));
-        or_stop_build("STATIC", A::OUTLINE.measure().check());
-        or_stop_build("STATIC", require(A::OUTLINE.is_well_formed(), Rule::NestingDiffers {}));
-        or_stop_build("STATIC", Z::BITS.check());
+        or_stop_at::<op::STATIC>(Self::check_static());
         Self { tree: A::BLANK, swizzle: Z::AT_ZERO }
     };
+
+    /// Passes if the type has one value, and that is a valid layout.
+    pub(crate) const fn check_static() -> Finding {
+        first(&[
+            A::OUTLINE.check_static(),
+            anywhere(require(Self::IS_STATIC, Rule::NotStatic {})),
+            anywhere(A::OUTLINE.measure().check()),
+            anywhere(require(A::OUTLINE.is_well_formed(), Rule::NestingDiffers {})),
+            anywhere(Z::BITS.check()),
+        ])
+    }
 
     const IS_STATIC: bool = IsStatic::<A>::PROVEN && IsStaticStep::<Z::Offset>::PROVEN;
 
@@ -198,7 +212,7 @@ impl<A: Tree, Z: Swizzling> Layout<A, Z> {
     where
         Const<I>: StaticInt,
     {
-        const { or_stop_build("mode_size", Judged::<A, op::mode, Const<I>>::RESULT) };
+        const { or_stop_at::<op::mode_size>(Judged::<A, op::mode, Const<I>>::RESULT) };
         mode_at::<A, Lifted<I>>(self.tree).size()
     }
 

@@ -1,8 +1,9 @@
 //! Evaluation of 1-D indices that divides by run-time extents with a multiplication.
 
 use super::Layout;
+use crate::error::or_stop_at;
+use crate::op;
 use crate::{
-    error::or_stop_build,
     ops::support::signs::IntegerStrides,
     types::{
         number::{Nat, Step, Truth},
@@ -42,7 +43,7 @@ impl<A: Tree, Z: Swizzling> Layout<A, Z> {
     #[doc(alias = "FastDivmod")]
     #[inline(always)]
     pub fn prepared(self) -> Prepared<A, Z> {
-        const { or_stop_build("prepared", IntegerStrides::<A>::RESULT) };
+        const { or_stop_at::<op::prepared>(IntegerStrides::<A>::RESULT) };
         Prepared { layout: self, reciprocals: mapped(flat(self.tree), Reciprocals) }
     }
 }

@@ -1,6 +1,7 @@
 //! Shapes, coordinates and strides on their own, and the functions of shapes.
 
 use crate::Applied;
+use crate::error::or_stop_at;
 use crate::types::request::Request;
 use crate::{
     error::{Rule, fallible, or_panic},
@@ -160,6 +161,7 @@ impl<A: Tree> IntTuple<A> {
     /// The numbers, as nested Rust tuples of `usize`.
     #[inline(always)]
     pub fn values(self) -> Plain<A> {
+        const { or_stop_at::<op::values>(A::OUTLINE.check_tuple_width()) };
         self.0.plain()
     }
 

@@ -2,6 +2,7 @@
 //! [`Output`](crate::Output).
 
 #![allow(non_camel_case_types, reason = "errors print the type's name as the operation's")]
+#![allow(clippy::upper_case_acronyms, reason = "the same")]
 
 use super::{
     coalesce::types::{Coalesced, Filtered, WithoutBroadcast},
@@ -9,25 +10,31 @@ use super::{
     structure::types::Flattened,
     support::condense::Condensed,
 };
+use crate::error::{Named, Title};
 use crate::types::tree::Unswizzled;
 use crate::types::verdict::Pass;
 use crate::types::{
     number::Truth,
-    request::{Derived, Judged, Named, Operation, Request},
+    request::{Derived, Judged, Operation, Request},
     tree::{Moved, Node, SwizzleState},
 };
 
 macro_rules! names {
-    ($($name:ident)*) => {$(
+    ($($name:ident)*) => { names!(@[pub] $($name)*); };
+    (@[$visibility:vis] $($name:ident)*) => {$(
         #[doc = concat!("Stands for `", stringify!($name), "`.")]
         #[derive(Debug)]
-        pub enum $name {}
+        $visibility enum $name {}
 
         impl Named for $name {
             const NAME: &'static str = stringify!($name);
+
+            type Title = title!($name);
         }
     )*};
 }
+
+include!(concat!(env!("OUT_DIR"), "/titles.rs"));
 
 /// Operations whose request is their `Operation` impl, and which turn a swizzle `Z` into `$swizzle`.
 macro_rules! derivations {
@@ -86,4 +93,15 @@ names!(
     make_tiled_mma with_permutation make_tiled_copy for_a for_b for_c smem_layout
     thread_values_a thread_values_b thread_values_c thread_values_s thread_values_d
     partition_a partition_b partition_c partition_s partition_d retile copy copy_if gemm
+);
+
+// Calls that have no bound, and so need a name only for the errors of `cargo build`.
+names!(@[pub(crate)]
+    index view fragment  mode_size offsets prepared coords values shape elem_less
+    clipped offset thread zip map axpby STATIC
+);
+
+#[cfg(feature = "alloc")]
+names!(@[pub(crate)]
+    tensor from locate collision is_injective is_contiguous same_function bank_conflicts sectors
 );

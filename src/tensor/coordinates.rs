@@ -2,10 +2,12 @@
 
 #![allow(unsafe_code, reason = "the trait's methods are unsafe; these impls rely on nothing")]
 
+use super::access::names_element;
 use super::{Movable, Tensor, derive::shifts_freely};
+use crate::error::or_stop_at;
 use crate::{
     Layout, Unstrided,
-    error::{fallible, or_stop_build},
+    error::fallible,
     ops::{coordinate::types::NamesElement, op},
     types::{
         number::{False, Truth, Zero},
@@ -83,6 +85,7 @@ impl<P: Point, A: Tree> CoordTensor<P, Layout<A>> {
     /// The coordinate in the whole of the element at `coordinate`, which may lie past the shape.
     #[inline(always)]
     pub fn at<C: Coord>(self, coordinate: C) -> P {
+        const { or_stop_at::<op::index>(names_element::<False, A, C>()) };
         Coordinates::point(self.place_of(coordinate))
     }
 
@@ -112,6 +115,7 @@ fallible!(
     /// ```
     #[doc(alias = "make_identity_tensor")]
     #[try_form(try_identity_tensor)]
+    #[at_build(S::ShapeTree::OUTLINE.check_tuple_width())]
     pub fn identity_tensor<S: Shape>(
         shape: S,
     ) -> CoordTensor<Plain<S::ShapeTree>, Layout<Identity<S::ShapeTree>>>
@@ -128,6 +132,6 @@ fallible!(
 /// wrong shape stops the build.
 #[inline(always)]
 pub fn elem_less<C: Coord, S: Shape>(coordinate: C, shape: S) -> bool {
-    const { or_stop_build("elem_less", NamesElement::<C::Guide, S::ShapeTree>::RESULT) };
+    const { or_stop_at::<op::elem_less>(NamesElement::<C::Guide, S::ShapeTree>::RESULT) };
     coordinate.guide().check_range(shape.shape_tree()).is_ok()
 }

@@ -4,9 +4,11 @@
 
 use super::{Borrowed, Storage, Tensor};
 use crate::Applied;
+use crate::error::site::rule_of;
+use crate::types::request::without_overlap;
 use crate::{
     Layout, Path,
-    error::{Rule, fallible, or_stop_build},
+    error::{Rule, fallible},
     ops::op,
     types::{
         number::{Step, Truth},
@@ -34,15 +36,10 @@ impl<S: Storage, A: Tree, Z: Swizzling> Tensor<S, Layout<A, Z>> {
         origin: &mut impl Cursor,
     ) -> Result<Derived<A, O, X>, Rule> {
         // Everything below assumes that the verdict passes, whichever method asked.
-        const { or_stop_build(O::NAME, Judged::<A, O, X, S::Confined>::RESULT) };
+        const { rule_of(Judged::<A, O, X, S::Confined>::RESULT) }?;
         let tree = derive_for::<S::Confined, O, X, A>(self.layout.tree, argument, origin)?;
         let may_overlap = const {
-            S::EXCLUSIVE
-                && !O::KEEPS_DISTINCT
-                && match Derived::<A, O, X>::OUTLINE.overlap() {
-                    Ok(is_injective) => !is_injective,
-                    Err(rule) => rule.refuse_build(O::NAME),
-                }
+            S::EXCLUSIVE && !O::KEEPS_DISTINCT && !Derived::<A, O, X>::OUTLINE.is_surely_injective()
         };
         if may_overlap {
             check_injective(&tree)?;
@@ -188,6 +185,7 @@ impl<S: Storage, A: Tree, Z: Swizzling> Tensor<S, Layout<A, Z>> {
         /// See [`Layout::compose`]. On a safe view, each offset of `tiler` must be an index of the
         /// view, and on a mutable one no offset may repeat.
         #[try_form(try_compose)]
+        #[at_build(without_overlap::<op::compose, Self, T>())]
         pub fn compose<T: Tiler>(self, tiler: T) -> Applied<op::compose, Self, T>
         where
             Check<op::compose, Self, T>: Holds,
@@ -198,6 +196,7 @@ impl<S: Storage, A: Tree, Z: Swizzling> Tensor<S, Layout<A, Z>> {
         /// See [`Layout::logical_divide`]. On a safe view the tiles must fit exactly: for ragged
         /// edges see [`tiles`](Self::tiles) and [`masked`](Self::masked).
         #[try_form(try_logical_divide)]
+        #[at_build(without_overlap::<op::logical_divide, Self, T>())]
         pub fn logical_divide<T: Tiler>(self, tiler: T) -> Applied<op::logical_divide, Self, T>
         where
             Check<op::logical_divide, Self, T>: Holds,
@@ -207,6 +206,7 @@ impl<S: Storage, A: Tree, Z: Swizzling> Tensor<S, Layout<A, Z>> {
 
         /// See [`Layout::zipped_divide`]. On a safe view the tiles must fit exactly.
         #[try_form(try_zipped_divide)]
+        #[at_build(without_overlap::<op::zipped_divide, Self, T>())]
         pub fn zipped_divide<T: Tiler>(self, tiler: T) -> Applied<op::zipped_divide, Self, T>
         where
             Check<op::zipped_divide, Self, T>: Holds,
@@ -216,6 +216,7 @@ impl<S: Storage, A: Tree, Z: Swizzling> Tensor<S, Layout<A, Z>> {
 
         /// See [`Layout::tiled_divide`]. On a safe view the tiles must fit exactly.
         #[try_form(try_tiled_divide)]
+        #[at_build(without_overlap::<op::tiled_divide, Self, T>())]
         pub fn tiled_divide<T: Tiler>(self, tiler: T) -> Applied<op::tiled_divide, Self, T>
         where
             Check<op::tiled_divide, Self, T>: Holds,
@@ -225,6 +226,7 @@ impl<S: Storage, A: Tree, Z: Swizzling> Tensor<S, Layout<A, Z>> {
 
         /// See [`Layout::flat_divide`]. On a safe view the tiles must fit exactly.
         #[try_form(try_flat_divide)]
+        #[at_build(without_overlap::<op::flat_divide, Self, T>())]
         pub fn flat_divide<T: Tiler>(self, tiler: T) -> Applied<op::flat_divide, Self, T>
         where
             Check<op::flat_divide, Self, T>: Holds,
@@ -245,6 +247,7 @@ impl<S: Storage, A: Tree, Z: Swizzling> Tensor<S, Layout<A, Z>> {
         /// assert_eq!(band[(0, 0, 1)], matrix[(2, 4)]);
         /// ```
         #[try_form(try_local_tile)]
+        #[at_build(without_overlap::<op::local_tile, Self, (T, C)>())]
         pub fn local_tile<T: Tiler, C: Coord>(
             self,
             tiler: T,
@@ -259,6 +262,7 @@ impl<S: Storage, A: Tree, Z: Swizzling> Tensor<S, Layout<A, Z>> {
         /// [`local_tile`](Self::local_tile), without the entries of `tiler` and `coordinate` at
         /// which `projection` has `..`. CuTe's `Step<_1, X, _1>` is `coord!(1, _, 1)`.
         #[try_form(try_local_tile_projected)]
+        #[at_build(without_overlap::<op::local_tile_projected, Self, (T, C, P)>())]
         pub fn local_tile_projected<T: Tiler, C: Coord, P: Coord>(
             self,
             tiler: T,
@@ -343,6 +347,7 @@ macro_rules! shifts_freely {
             /// build.
             #[inline(always)]
             pub fn domain_offset<C: Coord>(self, start: C) -> Tensor<$storage, Layout<A, Moved<Z>>> {
+                const { or_stop_at::<op::domain_offset>(names_element::<False, A, C>()) };
                 let (storage, swizzle) = self.storage.moved_to(self.place_of(start));
                 Tensor::unconfined(storage, Layout { tree: self.layout.tree, swizzle })
             }

@@ -4,8 +4,10 @@
 use super::{
     AnyLayout, Readable, Tensor, Writable,
     storage::{ReadOrigin, WriteOrigin},
-    view::{Contiguous, check_exclusive, least_origin, needed_length},
+    view::{Contiguous, check_exclusive, least_origin, needed_length, suits_buffer},
 };
+use crate::error::or_stop_at;
+use crate::op;
 use crate::{
     LayoutError,
     error::{Rule, or_panic, require},
@@ -77,7 +79,8 @@ impl<T, L: AnyLayout> HeapTensor<T, L> {
     /// If an offset lies outside them, or two coordinates share one.
     #[track_caller]
     pub fn new(elements: Vec<T>, layout: L) -> Self {
-        or_panic(Self::try_new(elements, layout))
+        const { or_stop_at::<op::tensor>(suits_buffer::<L>(None, true)) };
+        or_panic(Self::checked(layout, |_| elements))
     }
 
     /// [`new`](Self::new) as a `Result`. To keep the elements on failure, try a view of them first.
@@ -86,6 +89,7 @@ impl<T, L: AnyLayout> HeapTensor<T, L> {
     ///
     /// If an offset lies outside them, or two coordinates share one.
     pub fn try_new(elements: Vec<T>, layout: L) -> Result<Self, LayoutError> {
+        const { or_stop_at::<op::tensor>(suits_buffer::<L>(None, true)) };
         Self::checked(layout, |_| elements)
     }
 
@@ -99,7 +103,8 @@ impl<T, L: AnyLayout> HeapTensor<T, L> {
     where
         T: Clone,
     {
-        or_panic(Self::try_filled(layout, value))
+        const { or_stop_at::<op::tensor>(suits_buffer::<L>(None, true)) };
+        or_panic(Self::checked(layout, |length| vec![value; length]))
     }
 
     /// [`filled`](Self::filled) as a `Result`.
@@ -111,6 +116,7 @@ impl<T, L: AnyLayout> HeapTensor<T, L> {
     where
         T: Clone,
     {
+        const { or_stop_at::<op::tensor>(suits_buffer::<L>(None, true)) };
         Self::checked(layout, |length| vec![value; length])
     }
 

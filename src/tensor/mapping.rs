@@ -1,8 +1,9 @@
 //! What tensors need of a layout, typed or not.
 
+use crate::error::site::rule_of;
 use crate::{
     Layout,
-    error::{Rule, or_stop_build},
+    error::Rule,
     ops::support::signs::IntegerStrides,
     types::{
         number::{IsStaticStep, Truth},
@@ -97,10 +98,7 @@ impl<A: Node, Z: SwizzleState> Mapping for Layout<A, Z> {
 
     #[inline(always)]
     fn checked_bounds(&self) -> Result<Option<Bounds>, Rule> {
-        const {
-            let scalar = IntegerStrides::<A>::RESULT;
-            or_stop_build("view", scalar)
-        };
+        const { rule_of(IntegerStrides::<A>::RESULT) }?;
         check_fits(&self.tree)?;
         Ok(Layout::under(self.tree, self.swizzle)?.bounds())
     }

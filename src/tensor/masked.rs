@@ -5,10 +5,13 @@
 
 #![allow(unsafe_code)]
 
+use super::access::names_element;
 use super::{
     Borrowed, Coordinates, Iter, Movable, Readable, Shared, Tensor, Unique, View, ViewMut,
     Writable, storage::Confining,
 };
+use crate::error::or_stop_at;
+use crate::types::tree::Node;
 use crate::{
     Layout,
     error::fallible,
@@ -82,6 +85,7 @@ impl<S: Borrowed, A: Tree, Z: Swizzling> Tensor<S, Layout<A, Z>> {
         /// assert_eq!((corner.get((0, 0)), corner.get((1, 0))), (Some(&14), None));
         /// ```
         #[try_form(try_masked)]
+        #[at_build(RoundedUp::<A, T>::OUTLINE.check_tuple_width())]
         pub fn masked<T: Shape>(self, tile: T) -> MaskedView<Self, A, T>
         where
             Check<op::masked, Layout<A>, T>: Holds,
@@ -110,6 +114,7 @@ impl<S: Readable, B: Tree, Y: Swizzling, P: Point, A: Tree>
     /// The element at a coordinate, or `None` if it is in the overhang or outside the shape.
     #[inline(always)]
     pub fn get<C: Coord>(&self, coordinate: C) -> Option<&S::Element> {
+        const { or_stop_at::<op::index>(names_element::<True, A, C>()) };
         self.view().into_optional_item(coordinate)?
     }
 
@@ -138,6 +143,7 @@ impl<S: Writable, B: Tree, Y: Swizzling, P: Point, A: Tree>
     /// The element at a coordinate, or `None` if it is in the overhang or outside the shape.
     #[inline(always)]
     pub fn get_mut<C: Coord>(&mut self, coordinate: C) -> Option<&mut S::Element> {
+        const { or_stop_at::<op::index>(names_element::<True, A, C>()) };
         self.view_mut().into_optional_item(coordinate)?
     }
 

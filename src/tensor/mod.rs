@@ -59,8 +59,11 @@ pub use self::{
     dynamic::{DynIter, DynSlices, DynTiles},
     heap::{Heap, HeapTensor},
 };
-pub(crate) use self::{mapping::Mapping, storage::Movable};
-use crate::types::request::Request;
+pub(crate) use self::{mapping::Mapping, owned::suits_fragment, storage::Movable};
+use crate::error::or_stop_at;
+use crate::op;
+use crate::types::request::{Judged, Request};
+use crate::types::verdict::Verdict;
 
 use crate::{
     Layout,
@@ -72,6 +75,8 @@ use crate::{
 };
 
 impl<S: Storage, A: Node, Z: SwizzleState> Subject for Tensor<S, Layout<A, Z>> {
+    const EXCLUSIVE: bool = S::EXCLUSIVE;
+
     type Tree = A;
     type Swizzle = Z;
     type Confined = S::Confined;
@@ -111,6 +116,7 @@ impl<S, A: Tree, Z: Swizzling> Tensor<S, Layout<A, Z>> {
     where
         Const<I>: StaticInt,
     {
-        self.layout.mode_size::<I>()
+        const { or_stop_at::<op::mode_size>(Judged::<A, op::mode, Const<I>>::RESULT) };
+        self.layout.size_of_mode(I)
     }
 }

@@ -7,9 +7,15 @@ use super::{
     storage::{ReadOrigin, WriteOrigin},
     view::{Contiguous, check_exclusive},
 };
+use crate::error::attempt;
+use crate::error::{
+    or_stop_at,
+    site::{Finding, first, rule_of},
+};
+use crate::op;
 use crate::{
-    Layout, LayoutError,
-    error::{Rule, or_panic, or_stop_build, require},
+    Layout,
+    error::{Rule, or_panic},
     ops::{
         fragment::types::FragmentLike,
         support::{measure::Cosize, signs::CountsUpFromZero},
@@ -17,7 +23,7 @@ use crate::{
     types::{
         number::{Binary, Least, Truth},
         request::{Tree, TreeOf},
-        tree::{IsStatic, Swizzling},
+        tree::Swizzling,
         verdict::Verdict,
     },
 };
@@ -92,19 +98,33 @@ impl<T, A: Tree> WriteOrigin<T> for Inline<T, A> {
     }
 }
 
+/// With static leaves that count up from 0, the offsets are below the cosize: I1 and I2.
+pub const fn suits_fragment<A: Tree>() -> Finding {
+    first(&[
+        Layout::<A>::check_static(),
+        CountsUpFromZero::<A>::RESULT,
+        A::OUTLINE.check_distinct(),
+    ])
+}
+
 impl<T: Copy, A: Tree> Fragment<T, A> {
     /// A fragment with `value` everywhere, in any gaps too.
     #[doc(alias = "make_tensor")]
     #[inline(always)]
     #[track_caller]
     pub fn filled(layout: Layout<A>, value: T) -> Self {
-        // With static leaves that count up from 0, the offsets are below the cosize: I1 and I2.
-        const {
-            or_stop_build("fragment", require(IsStatic::<A>::PROVEN, Rule::NotStatic {}));
-            or_stop_build("fragment", CountsUpFromZero::<A>::RESULT);
-            or_stop_build("fragment", A::OUTLINE.measure().check());
-        };
-        or_panic(check_exclusive(&layout).map_err(|rule| LayoutError::new("fragment", rule)));
+        const { or_stop_at::<op::fragment>(suits_fragment::<A>()) };
+        or_panic(attempt(
+            "fragment",
+            #[inline(always)]
+            || Self::checked(layout, value),
+        ))
+    }
+
+    #[inline(always)]
+    pub(crate) fn checked(layout: Layout<A>, value: T) -> Result<Self, Rule> {
+        const { rule_of(suits_fragment::<A>()) }?;
+        check_exclusive(&layout)?;
         let mut storage = Inline { elements: MaybeUninit::uninit(), element: PhantomData };
         let first: *mut T = storage.origin_mut();
         for index in 0..Inline::<T, A>::LENGTH {
@@ -112,7 +132,7 @@ impl<T: Copy, A: Tree> Fragment<T, A> {
             unsafe { first.add(index).write(value) };
         }
         // SAFETY: the checks above give I1 to I3, and each element is initialised.
-        unsafe { Tensor::from_parts(storage, layout) }
+        Ok(unsafe { Tensor::from_parts(storage, layout) })
     }
 }
 
@@ -153,7 +173,12 @@ impl<S, A: Tree, Z: Swizzling> Tensor<S, Layout<A, Z>> {
     /// [`Layout::fragment_like`]. If the shape is not static, the build stops.
     #[inline(always)]
     pub fn make_fragment_like<T: Copy + Default>(&self) -> Fragment<T, FragmentLike<A, Z>> {
-        Fragment::filled(self.layout.fragment_like(), T::default())
+        const { or_stop_at::<op::fragment>(suits_fragment::<FragmentLike<A, Z>>()) };
+        or_panic(attempt(
+            "fragment",
+            #[inline(always)]
+            || Fragment::checked(self.layout.fragment_like(), T::default()),
+        ))
     }
 }
 

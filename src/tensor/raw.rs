@@ -2,10 +2,13 @@
 
 #![allow(unsafe_code)]
 
+use super::access::names_element;
 use super::{AnyLayout, Distance, Movable, Tensor, Writable, derive::shifts_freely};
+use crate::error::or_stop_at;
+use crate::op;
 use crate::{
     Layout,
-    error::{fallible, or_stop_build},
+    error::fallible,
     ops::support::signs::IntegerStrides,
     types::{
         number::False,
@@ -81,16 +84,19 @@ impl<T, A: Tree, Z: Swizzling> RawTensor<T, Layout<A, Z>> {
     /// The tensor whose offset 0 is at `origin`. Basis strides stop the build.
     #[inline(always)]
     pub fn new(origin: *mut T, layout: Layout<A, Z>) -> Self {
-        const {
-            let scalar = IntegerStrides::<A>::RESULT;
-            or_stop_build("view", scalar)
-        };
+        const { or_stop_at::<op::view>(IntegerStrides::<A>::RESULT) };
         Tensor::unconfined(Raw { origin }, layout)
     }
 
     /// The address of the element at a coordinate, which may lie past the shape.
     #[inline(always)]
     pub fn ptr_at<C: Coord>(self, coordinate: C) -> *mut T {
+        const { or_stop_at::<op::index>(names_element::<False, A, C>()) };
+        self.address_of(coordinate)
+    }
+
+    #[inline(always)]
+    fn address_of<C: Coord>(self, coordinate: C) -> *mut T {
         self.storage.origin.wrapping_offset(self.place_of(coordinate).offset())
     }
 
@@ -101,8 +107,9 @@ impl<T, A: Tree, Z: Swizzling> RawTensor<T, Layout<A, Z>> {
     /// As for [`core::ptr::read`] of [`ptr_at`](Self::ptr_at).
     #[inline(always)]
     pub unsafe fn read<C: Coord>(self, coordinate: C) -> T {
+        const { or_stop_at::<op::index>(names_element::<False, A, C>()) };
         // SAFETY: the caller's duty.
-        unsafe { self.ptr_at(coordinate).read() }
+        unsafe { self.address_of(coordinate).read() }
     }
 
     /// Writes the element at a coordinate, without dropping the old one.
@@ -112,8 +119,9 @@ impl<T, A: Tree, Z: Swizzling> RawTensor<T, Layout<A, Z>> {
     /// As for [`core::ptr::write`] to [`ptr_at`](Self::ptr_at).
     #[inline(always)]
     pub unsafe fn write<C: Coord>(self, coordinate: C, value: T) {
+        const { or_stop_at::<op::index>(names_element::<False, A, C>()) };
         // SAFETY: the caller's duty.
-        unsafe { self.ptr_at(coordinate).write(value) }
+        unsafe { self.address_of(coordinate).write(value) }
     }
 
     fallible!(

@@ -3,9 +3,10 @@
 #![allow(unsafe_code)]
 
 use super::{Raw, RawTensor, Shared, Tensor, Unique, View, ViewMut};
+use crate::error::site::{Finding, anywhere, first, rule_of};
 use crate::{
     Layout,
-    error::{Rule, fallible, or_stop_build, require},
+    error::{Rule, fallible, require},
     layout::{coarser, finer},
     ops::{
         op,
@@ -50,14 +51,15 @@ pub const fn check_ratio<Big, Small>(factor: usize) -> Result<(), Rule> {
     require(wide > 0 && narrow.saturating_mul(factor) == wide, Rule::ElementSize { wide, narrow })
 }
 
-/// Stops the build unless `Big` is as wide as the static `F` values of `Small`, and not empty.
+/// Passes if `Big` is as wide as the static `F` values of `Small`, and not empty.
+const fn is_factor<Big, Small, F: Shape>() -> Finding {
+    let is_static = require(IsStatic::<F::ShapeTree>::PROVEN, Rule::NotStatic {});
+    first(&[anywhere(is_static), anywhere(check_ratio::<Big, Small>(Factor::<F>::VALUE))])
+}
+
 #[inline(always)]
-fn factor<Big, Small, F: Shape>() -> Number<Factor<F>> {
-    const {
-        or_stop_build("recast", require(IsStatic::<F::ShapeTree>::PROVEN, Rule::NotStatic {}));
-        or_stop_build("recast", check_ratio::<Big, Small>(Factor::<F>::VALUE));
-    };
-    Node::BLANK
+fn factor<Big, Small, F: Shape>() -> Result<Number<Factor<F>>, Rule> {
+    const { rule_of(is_factor::<Big, Small, F>()) }.map(|()| Node::BLANK)
 }
 
 /// The layout of the elements `U`. Each is made of whole elements of the old layout, and since
@@ -66,7 +68,7 @@ fn factor<Big, Small, F: Shape>() -> Number<Factor<F>> {
 fn widened<T, U, F: Shape, A: Node, Z: SwizzleState>(
     layout: Layout<A, Z>,
 ) -> Result<Wide<A, Z, F>, Rule> {
-    let factor = factor::<U, T, F>();
+    let factor = factor::<U, T, F>()?;
     let tree = upcast(layout.tree, factor)?;
     check_whole_groups(layout.tree, factor.size())?;
     Ok(Layout { tree, swizzle: coarser::<Z, Factor<F>>(layout.swizzle, factor.size())? })
@@ -77,7 +79,7 @@ fn widened<T, U, F: Shape, A: Node, Z: SwizzleState>(
 fn thinned<T, U, F: Shape, A: Node, Z: SwizzleState>(
     layout: Layout<A, Z>,
 ) -> Result<Thin<A, Z, F>, Rule> {
-    let factor = factor::<T, U, F>();
+    let factor = factor::<T, U, F>()?;
     let (tree, _) = downcast(layout.tree, factor)?;
     Layout::under(tree, finer::<Z, Factor<F>>(layout.swizzle, factor.size())?)
 }
@@ -96,6 +98,7 @@ macro_rules! recasts {
                 /// The same memory as arrays of `N` neighbouring elements, so that one index loads or
                 /// stores a vector. The view must hold each array whole.
                 #[try_form(try_vectorized)]
+                #[at_build(is_factor::<[T; N], T, Const<N>>())]
                 pub fn vectorized<const N: usize>(self) -> $view<'a, [T; N], Wide<A, Z, Const<N>>>
                 where
                     Check<op::vectorized, Self, Const<N>>: Holds,
@@ -118,6 +121,7 @@ macro_rules! recasts {
                 /// `view.upcast::<u32, _>(shape!(2))`. The view must hold each whole, and aligned.
                 #[doc(alias = "recast")]
                 #[try_form(try_upcast)]
+                #[at_build(is_factor::<U, T, F>())]
                 pub fn upcast<U: $to, F: Shape>(self, factor: F) -> $view<'a, U, Wide<A, Z, F>>
                 where
                     Check<op::upcast, Layout<A, Z>, F>: Holds,
@@ -136,6 +140,7 @@ macro_rules! recasts {
                 /// The same memory as elements `U`, which are `factor` times as narrow.
                 #[doc(alias = "recast")]
                 #[try_form(try_downcast)]
+                #[at_build(is_factor::<T, U, F>())]
                 pub fn downcast<U: $to, F: Shape>(self, factor: F) -> $view<'a, U, Thin<A, Z, F>>
                 where
                     Check<op::downcast, Layout<A, Z>, F>: Holds,
@@ -164,6 +169,7 @@ impl<T, A: Tree, Z: Swizzling> RawTensor<T, Layout<A, Z>> {
         /// each whole; alignment is left to the caller.
         #[doc(alias = "recast")]
         #[try_form(try_upcast)]
+        #[at_build(is_factor::<U, T, F>())]
         pub fn upcast<U, F: Shape>(self, factor: F) -> RawTensor<U, Wide<A, Z, F>>
         where
             Check<op::upcast, Layout<A, Z>, F>: Holds,
@@ -175,6 +181,7 @@ impl<T, A: Tree, Z: Swizzling> RawTensor<T, Layout<A, Z>> {
         /// The same memory as elements `U`, which are `factor` times as narrow.
         #[doc(alias = "recast")]
         #[try_form(try_downcast)]
+        #[at_build(is_factor::<T, U, F>())]
         pub fn downcast<U, F: Shape>(self, factor: F) -> RawTensor<U, Thin<A, Z, F>>
         where
             Check<op::downcast, Layout<A, Z>, F>: Holds,

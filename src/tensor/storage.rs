@@ -27,6 +27,7 @@ impl<S: Movable> Storage for S {}
 )]
 pub trait Borrowed: Storage<Confined = True> + Confining {}
 
+#[diagnostic::do_not_recommend]
 impl<S: Storage<Confined = True> + Confining> Borrowed for S {}
 
 pub trait Confining {}

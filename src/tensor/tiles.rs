@@ -3,6 +3,7 @@
 #![allow(unsafe_code)]
 
 use super::{Borrowed, Tensor, coordinates::inlined_source, iter::counted_iterator};
+use crate::error::{Rule, or_stop_build, require};
 use crate::{
     Layout,
     error::fallible,
@@ -31,10 +32,13 @@ pub enum Tile<W, E> {
 impl<S: Borrowed, W: Tree, E: Tree, Z: Swizzling>
     Tile<Tensor<S, Layout<W, Z>>, Tensor<S, Layout<E, Z>>>
 {
+    const OF_ONE_TILING: Result<(), Rule> =
+        require(E::OUTLINE.can_hold(W::OUTLINE), Rule::NestingDiffers {});
+
     /// Either kind of tile, with run-time extents.
     #[inline(always)]
     pub fn clipped(self) -> Tensor<S, Layout<E, Z>> {
-        const { assert!(E::OUTLINE.can_hold(W::OUTLINE), "these two tiles are not of one tiling") };
+        const { or_stop_build::<op::clipped>(Self::OF_ONE_TILING) };
         match self {
             Self::Edge(tile) => tile,
             Self::Whole(Tensor { storage, layout, .. }) => {

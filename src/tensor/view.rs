@@ -3,9 +3,14 @@
 #![allow(unsafe_code)]
 
 use super::{AnyLayout, Distance, Readable, Shared, Tensor, Unique, Writable};
+use crate::error::{
+    or_stop_at,
+    site::{Finding, anywhere, first},
+};
+use crate::op;
 use crate::{
     LayoutError,
-    error::{Rule, or_panic, or_stop_build, require},
+    error::{Rule, or_panic, require},
     value::{Bounds, check_injective},
 };
 use core::cell::Cell;
@@ -24,6 +29,7 @@ pub type ViewMut<'a, T, L> = Tensor<Unique<'a, T>, L>;
 )]
 pub trait Buffer<T>: Contiguous<T> {}
 
+#[diagnostic::do_not_recommend]
 impl<T, B: Contiguous<T> + ?Sized> Buffer<T> for B {}
 
 pub trait Contiguous<T> {
@@ -91,23 +97,24 @@ const fn check_room(bounds: Option<Bounds>, origin: usize, length: usize) -> Res
     require(needed <= length && needed < usize::MAX, Rule::TooShort { needed, length })
 }
 
-/// I3, as far as the type of the layout decides it.
-pub const fn static_overlap<L: AnyLayout>() -> Result<bool, Rule> {
-    match L::OUTLINE {
-        Some(outline) => outline.overlap(),
-        None => Ok(false),
-    }
+/// What the types say of I1 for a buffer of this length, and of I3 if the tensor is `exclusive`.
+pub const fn suits_buffer<L: AnyLayout>(length: Option<usize>, exclusive: bool) -> Finding {
+    let Some(outline) = L::OUTLINE else { return Ok(()) };
+    let room = match length {
+        Some(length) => check_room(L::STATIC_BOUNDS, least_origin(L::STATIC_BOUNDS), length),
+        None => Ok(()),
+    };
+    first(&[
+        anywhere(require(!outline.has_basis(), Rule::BasisStride {})),
+        anywhere(room),
+        if exclusive { outline.check_distinct() } else { Ok(()) },
+    ])
 }
 
-/// I3. A static layout that overlaps stops the build.
+/// I3.
 #[inline(always)]
 pub fn check_exclusive<L: AnyLayout>(layout: &L) -> Result<(), Rule> {
-    let is_proven = const {
-        match static_overlap::<L>() {
-            Ok(is_proven) => is_proven,
-            Err(rule) => rule.refuse_build("view"),
-        }
-    };
+    let is_proven = const { matches!(L::OUTLINE, Some(outline) if outline.is_surely_injective()) };
     if is_proven { Ok(()) } else { check_injective(&layout.leaves()) }
 }
 
@@ -118,12 +125,6 @@ fn place<T, B: Buffer<T> + ?Sized, L: AnyLayout>(
     origin: Option<Result<isize, Rule>>,
     layout: &L,
 ) -> Result<usize, Rule> {
-    const {
-        if let Some(length) = B::LENGTH {
-            let origin = least_origin(L::STATIC_BOUNDS);
-            or_stop_build("view", check_room(L::STATIC_BOUNDS, origin, length));
-        }
-    };
     let bounds = layout.checked_bounds()?;
     let origin = match origin.transpose()? {
         Some(origin) if origin < 0 => {
@@ -136,7 +137,7 @@ fn place<T, B: Buffer<T> + ?Sized, L: AnyLayout>(
 }
 
 macro_rules! constructors {
-    ($view:ident, $($mutable:ident)?, $refused:literal) => {
+    ($view:ident, $($mutable:ident)?, exclusive: $exclusive:literal, $refused:literal) => {
         impl<'a, T, L: AnyLayout> $view<'a, T, L> {
             /// A view of `buffer`. Offset 0 is its first element, or, if some offsets are negative,
             /// the least offset is. A static layout that outruns an array stops the build.
@@ -147,7 +148,8 @@ macro_rules! constructors {
             #[inline(always)]
             #[track_caller]
             pub fn new<B: Buffer<T> + ?Sized>(buffer: &'a $($mutable)? B, layout: L) -> Self {
-                or_panic(Self::try_new(buffer, layout))
+                const { or_stop_at::<op::view>(suits_buffer::<L>(B::LENGTH, $exclusive)) };
+                or_panic(Self::checked(buffer, None, layout).map_err(|rule| LayoutError::new("view", rule)))
             }
 
             /// [`new`](Self::new) as a `Result`.
@@ -157,6 +159,7 @@ macro_rules! constructors {
             #[doc = $refused]
             #[inline(always)]
             pub fn try_new<B: Buffer<T> + ?Sized>(buffer: &'a $($mutable)? B, layout: L) -> Result<Self, LayoutError> {
+                const { or_stop_at::<op::view>(suits_buffer::<L>(B::LENGTH, $exclusive)) };
                 Self::checked(buffer, None, layout).map_err(|rule| LayoutError::new("view", rule))
             }
 
@@ -168,7 +171,9 @@ macro_rules! constructors {
             #[inline(always)]
             #[track_caller]
             pub fn with_origin<B: Buffer<T> + ?Sized>(buffer: &'a $($mutable)? B, origin: impl Distance, layout: L) -> Self {
-                or_panic(Self::try_with_origin(buffer, origin, layout))
+                const { or_stop_at::<op::view>(suits_buffer::<L>(B::LENGTH, $exclusive)) };
+                let view = Self::checked(buffer, Some(origin.in_elements::<T>()), layout);
+                or_panic(view.map_err(|rule| LayoutError::new("view", rule)))
             }
 
             /// [`with_origin`](Self::with_origin) as a `Result`.
@@ -182,6 +187,7 @@ macro_rules! constructors {
                 origin: impl Distance,
                 layout: L,
             ) -> Result<Self, LayoutError> {
+                const { or_stop_at::<op::view>(suits_buffer::<L>(B::LENGTH, $exclusive)) };
                 Self::checked(buffer, Some(origin.in_elements::<T>()), layout)
                     .map_err(|rule| LayoutError::new("view", rule))
             }
@@ -189,8 +195,8 @@ macro_rules! constructors {
     };
 }
 
-constructors!(View, , "If an offset lies outside the buffer.");
-constructors!(ViewMut, mut, "If an offset lies outside the buffer, or two coordinates share one.");
+constructors!(View, , exclusive: false, "If an offset lies outside the buffer.");
+constructors!(ViewMut, mut, exclusive: true, "If an offset lies outside the buffer, or two coordinates share one.");
 
 impl<'a, T, L: AnyLayout> View<'a, T, L> {
     #[inline(always)]

@@ -6,7 +6,10 @@ use super::{
     overlap::find_overlap,
     swizzle::SwizzleBits,
 };
-use crate::error::Rule;
+use crate::error::{
+    Rule, require,
+    site::{Culprit, Finding, ModeSizes, Site, anywhere, at},
+};
 
 /// The steps that a search may take in constant evaluation, which is slow.
 const SEARCH_STEPS: usize = 2_000;
@@ -151,6 +154,86 @@ impl Outline {
             Err(Rule::SearchLimit { .. }) => Ok(false),
             Err(rule) => Err(rule),
         }
+    }
+
+    /// Fails if static leaves show that two coordinates share an offset.
+    pub const fn check_distinct(&self) -> Finding {
+        match self.overlap() {
+            Ok(_) => Ok(()),
+            Err(rule) => anywhere(Err(rule)),
+        }
+    }
+
+    /// Fails at the first mode that has a run-time number.
+    pub const fn check_static(&self) -> Finding {
+        let (mut rest, mut mode) = (self, 0);
+        while let Self::Cons(head, tail) = rest
+            && head.is_static()
+        {
+            (rest, mode) = (tail, mode + 1);
+        }
+        let site = Site { shapes: [self.mode_sizes(); 2], ..Site::of(Culprit::Nobody, Some(mode)) };
+        at(site, require(self.is_static(), Rule::NotStatic {}))
+    }
+
+    /// Fails if some tuple has more modes than a Rust tuple of coordinates can.
+    pub const fn check_tuple_width(&self) -> Finding {
+        let (mut rest, rank) = (self, self.rank());
+        while let Self::Cons(head, tail) = rest {
+            if let Err(breach) = head.check_tuple_width() {
+                return Err(breach);
+            }
+            rest = tail;
+        }
+        anywhere(require(rank <= 12, Rule::TooWideForTuple { rank }))
+    }
+
+    /// Whether some stride has a basis.
+    pub const fn has_basis(&self) -> bool {
+        match self {
+            Self::Leaf { leaf, .. } => !leaf.axis.is_scalar(),
+            Self::Nil => false,
+            Self::Cons(head, tail) => head.has_basis() || tail.has_basis(),
+        }
+    }
+
+    /// Mode `index`; a leaf is its own mode 0. Past the last there is the empty tuple.
+    pub const fn mode(&self, index: usize) -> &Self {
+        match self {
+            Self::Cons(head, _) if index == 0 => head,
+            Self::Cons(_, tail) => tail.mode(index - 1),
+            _ => self,
+        }
+    }
+
+    pub const fn rank(&self) -> usize {
+        match self {
+            Self::Leaf { .. } => 1,
+            Self::Nil => 0,
+            Self::Cons(_, tail) => 1 + tail.rank(),
+        }
+    }
+
+    /// The product of the extents, if they are static.
+    pub const fn size(&self) -> Option<usize> {
+        match self {
+            Self::Leaf { leaf, static_extent: true, .. } => Some(leaf.extent),
+            Self::Leaf { .. } => None,
+            Self::Nil => Some(1),
+            Self::Cons(head, tail) => match (head.size(), tail.size()) {
+                (Some(head), Some(tail)) => Some(head.saturating_mul(tail)),
+                _ => None,
+            },
+        }
+    }
+
+    /// The size of each mode, for an error to show.
+    pub const fn mode_sizes(&self) -> ModeSizes {
+        let (mut rest, mut sizes) = (self, ModeSizes::NONE);
+        while let Self::Cons(head, tail) = rest {
+            (rest, sizes) = (tail, sizes.with(head.size()));
+        }
+        if let Self::Leaf { .. } = self { sizes.with(self.size()) } else { sizes }
     }
 
     pub const fn is_surely_injective(&self) -> bool {

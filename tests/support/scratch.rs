@@ -13,20 +13,55 @@ pub struct CompileError {
     pub program: String,
     /// The first line, after `error[E0277]: `.
     pub message: String,
-    /// The line of the program on which the error's main span lies, if it lies there.
+    /// The line of the program at which the error points, itself or in a note that follows it.
     pub line: Option<usize>,
     pub rendered: String,
 }
 
 impl CompileError {
-    /// Why this is not the short, readable error that the short form of an operation promises.
+    /// Why this is not the short, readable error that every refusal promises.
     pub fn flaw(&self, line: usize) -> Option<&'static str> {
-        if self.message.contains("UInt") {
+        let is_private = |word: &str| {
+            [
+                "Stores",
+                "Loads",
+                "IntoTensor",
+                "Zips",
+                "Node",
+                "Nat",
+                "Sealed",
+                "Addressed",
+                "Movable",
+                "Mapping",
+                "Subject",
+                "Request",
+                "Operation",
+                "Excused",
+                "Binary",
+                "Contiguous",
+            ]
+            .contains(&word)
+        };
+        let first_line = self.message.lines().next().unwrap_or_default();
+        // A path depends on where the test runs.
+        let lines = || {
+            self.rendered
+                .trim_end()
+                .lines()
+                .map(|line| line.replace(env!("CARGO_MANIFEST_DIR"), "").chars().count())
+        };
+        if first_line.contains("UInt") {
             Some("its first line shows typenum")
+        } else if first_line.split(|it: char| !it.is_alphanumeric()).any(is_private)
+            || first_line.starts_with("modewise::")
+        {
+            Some("its first line shows the library's insides")
         } else if self.line != Some(line) {
             Some("it does not point to the caller's line")
-        } else if self.rendered.trim_end().lines().count() > 25 {
-            Some("it has more than 25 lines")
+        } else if lines().count() > 30 {
+            Some("it has more than 30 lines")
+        } else if lines().any(|length| length > 250) {
+            Some("it has a line of more than 250 characters")
         } else {
             None
         }
@@ -68,10 +103,18 @@ impl Scratch {
             .output()
             .unwrap();
         let records = String::from_utf8(output.stdout).unwrap();
-        let errors: Vec<_> = records
-            .lines()
-            .filter_map(|line| error(&serde_json::from_str(line).unwrap()))
-            .collect();
+        let mut errors = Vec::<CompileError>::new();
+        for (found, is_note) in
+            records.lines().filter_map(|line| diagnostic(&serde_json::from_str(line).unwrap()))
+        {
+            match errors.iter_mut().rfind(|error| error.program == found.program) {
+                Some(error) if is_note => {
+                    error.line = error.line.or(found.line);
+                    error.rendered += &found.rendered;
+                }
+                _ => errors.push(found),
+            }
+        }
         let log = String::from_utf8_lossy(&output.stderr);
         assert_eq!(output.status.success(), errors.is_empty(), "{log}");
         errors
@@ -90,20 +133,22 @@ impl Scratch {
     }
 }
 
-fn error(record: &Value) -> Option<CompileError> {
+/// An error, or a note on the one before it.
+fn diagnostic(record: &Value) -> Option<(CompileError, bool)> {
     let (diagnostic, program) = (&record["message"], record["target"]["name"].as_str()?);
-    if diagnostic["level"] != "error" {
+    let is_note = diagnostic["level"] == "note";
+    if diagnostic["level"] != "error" && !is_note {
         return None;
     }
     let primary = diagnostic["spans"].as_array()?.iter().find(|span| span["is_primary"] == true)?;
     // Inside a macro of the library, the compiler shows the place where the user called it.
     let in_program = std::iter::successors(Some(primary), |span| span["expansion"].get("span"))
         .find(|span| span["file_name"].as_str().is_some_and(|file| Path::new(file).is_relative()));
-    Some(CompileError {
+    let found = CompileError {
         program: program.into(),
-        // The compiler gives an operation its path where a function of the same name is in scope.
-        message: diagnostic["message"].as_str()?.trim_start_matches("modewise::op::").into(),
+        message: diagnostic["message"].as_str()?.trim_start_matches("evaluation panicked: ").into(),
         line: in_program.and_then(|span| span["line_start"].as_u64()).map(|line| line as usize),
         rendered: diagnostic["rendered"].as_str()?.into(),
-    })
+    };
+    Some((found, is_note))
 }

@@ -1,7 +1,6 @@
 //! Compiles and runs expressions through the typed API, and compares each with `DynLayout`.
 
 use crate::{
-    compiler::IS_PINNED_COMPILER,
     rows::{eval, is_all_static, normal_form, pair},
     scratch::Scratch,
     translate::Translator,
@@ -122,11 +121,9 @@ fn compile(
     for error in &errors {
         let line = error.line.unwrap_or_else(|| panic!("{}", error.rendered));
         let row = groups[&error.program][line - 1];
-        if *IS_PINNED_COMPILER {
-            assert_eq!(error.flaw(line), None, "{}", error.rendered);
-            assert!(!known.contains_key(&row), "one fault gives two errors:\n{}", error.rendered);
-        }
-        known.entry(row).or_insert_with(|| Outcome::DoesNotCompile(error.message.clone()));
+        assert_eq!(error.flaw(line), None, "{}", error.rendered);
+        assert!(!known.contains_key(&row), "one fault gives two errors:\n{}", error.rendered);
+        known.insert(row, Outcome::DoesNotCompile(error.message.lines().next().unwrap().into()));
     }
     errors.is_empty().then_some(scratch)
 }

@@ -4,8 +4,7 @@
 
 mod cases;
 mod compiled;
-#[path = "../support/compiler.rs"]
-mod compiler;
+
 mod conformance;
 mod generated;
 mod generated_atoms;

@@ -1,5 +1,6 @@
 //! Runs `ui-tests/`, which its README describes.
 
+mod audit;
 mod catalogue;
 #[path = "../support/compiler.rs"]
 mod compiler;
@@ -39,39 +40,39 @@ impl Case {
         lines.find_map(|(next, line)| Some((next, line.trim().strip_prefix(MARK)?))).unwrap()
     }
 
-    fn fault(&self, errors: &[&CompileError], is_form_promised: bool) -> Option<&'static str> {
+    fn fault(&self, errors: &[&CompileError]) -> Option<&'static str> {
         let (line, words) = self.refusal();
         match errors {
             [] => Some("it compiles"),
-            [first, ..] if !first.message.contains(words) => Some("the words differ"),
-            [only] if is_form_promised => only.flaw(line),
-            _ => is_form_promised.then_some("one fault gives several errors"),
+            [first, ..] if !words.split(" ... ").all(|part| first.rendered.contains(part)) => {
+                Some("the words differ")
+            }
+            [only] => only.flaw(line),
+            _ => Some("one fault gives several errors"),
         }
     }
 }
 
-/// Each case in the folder must fail the cargo command of that name.
-fn all_fail(folder: &str, is_form_promised: bool) {
-    let cases = cases(folder);
+/// Each case must fail the cargo command `subcommand`.
+fn all_fail(name: &str, subcommand: &str, cases: Vec<Case>) {
     let programs = cases.iter().map(|case| (case.name.clone(), case.source.clone()));
-    let errors = Scratch::new(&format!("ui_{folder}"), programs).errors(folder);
+    let errors = Scratch::new(name, programs).errors(subcommand);
     let faults = Vec::from_iter(cases.iter().filter_map(|case| {
         let own = Vec::from_iter(errors.iter().filter(|error| error.program == case.name));
         let rendered = String::from_iter(own.iter().map(|error| error.rendered.as_str()));
-        case.fault(&own, is_form_promised)
-            .map(|fault| format!("{}: {fault}\n{rendered}", case.name))
+        case.fault(&own).map(|fault| format!("{}: {fault}\n{rendered}", case.name))
     }));
     assert!(!cases.is_empty() && faults.is_empty(), "{}", faults.join("\n"));
 }
 
 #[test]
 fn cargo_check_gives_one_short_error_at_the_callers_line() {
-    all_fail("check", *IS_PINNED_COMPILER);
+    all_fail("ui_check", "check", cases("check"));
 }
 
 #[test]
-fn cargo_build_names_the_rule() {
-    all_fail("build", false);
+fn cargo_build_gives_one_short_error_at_the_callers_line() {
+    all_fail("ui_build", "build", cases("build"));
 }
 
 #[test]

@@ -4,6 +4,6 @@ use modewise::prelude::*;
 
 fn main() {
     let wide = column_major(shape!(1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 2));
-    // refused: a mode of rank 13 or more is too wide for a tuple: use DynLayout
+    // refused: too wide for a tuple: a mode of rank 13
     let _ = wide.append(layout!(2 : 2)).shape().values();
 }

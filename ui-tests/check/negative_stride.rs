@@ -3,6 +3,6 @@
 use modewise::prelude::*;
 
 fn main() {
-    // refused: complement: negative stride: this operation has no answer for stride -2
+    // refused: complement: negative stride
     let _ = layout!(4 : -2).complement(shape!(24));
 }

@@ -4,6 +4,6 @@ use modewise::prelude::*;
 
 fn main() {
     let matrix = layout!((8, 8) : (1, 8));
-    // refused: zipped_divide: tiler too long: it has 3 modes where the layout has 2
+    // refused: zipped_divide: tiler too long: a tiler or block of 3 modes
     let _ = matrix.zipped_divide(tiler!(4, 4, 2));
 }

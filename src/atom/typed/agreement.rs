@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     Layout,
-    error::{Rule, or_stop_build, require},
+    error::{Rule, require},
     ops::{
         coalesce::types::{CoalescedLeaves, coalesced_leaves},
         confine::verdict::{IfConfined, TileCheck},
@@ -29,7 +29,7 @@ use crate::{
             List, Nesting, Node, Pair, Rank, Second, Size, Sum, SwizzleState, Tail, TileVisitor,
             Valid,
         },
-        verdict::{AllThree, Both, Need, When, rule},
+        verdict::{AllThree, Blaming, Both, InFirstMode, Need, Verdict, When, culprit, rule},
     },
     value::{LeafValue, Leaves, check_aligned, check_same_size},
 };
@@ -60,8 +60,10 @@ impl TileVisitor for SameSizes {
 }
 
 /// Whether two partitions have the same rank, and the same sizes after mode 0.
-type SameRests<A, B> =
-    Both<MustHaveRank<A, Rank<B>>, IfConfined<True, SameSizes, EachMode<Tail<B>>, Tail<A>>>;
+type SameRests<A, B> = Both<
+    MustHaveRank<A, Rank<B>>,
+    <IfConfined<True, SameSizes, EachMode<Tail<B>>, Tail<A>> as Verdict>::InNextMode,
+>;
 
 #[inline(always)]
 pub fn same_rests<A: Node, B: Node>(left: A, right: B) -> Result<(), Rule> {
@@ -102,20 +104,25 @@ const fn check_jump<T>(jump: LeafValue, alignment: usize) -> Result<(), Rule> {
     if jump.extent > 1 { check_aligned(bytes, alignment) } else { Ok(()) }
 }
 
+/// What static leaves say of the alignment that `O` needs for each run of `N` in the tree `A`.
+pub const fn static_alignment<N: Nat, O: SafeCopy<T>, T, A: Node>() -> Result<(), Rule> {
+    if !O::ALIGNMENT.is_power_of_two() {
+        return Err(Rule::BadAlignment { alignment: O::ALIGNMENT });
+    }
+    let (mut result, mut leaf) = (check_aligned(N::VALUE * size_of::<T>(), O::ALIGNMENT), 0);
+    while result.is_ok() && leaf < Jumps::<A>::LEAF_COUNT {
+        result = check_jump::<T>(Jumps::<A>::OUTLINE.leaf(leaf).0, O::ALIGNMENT);
+        leaf += 1;
+    }
+    result
+}
+
 /// Given [`HasRuns`], passes only if each run of `N` is contiguous, and aligned as `O` needs.
 #[inline(always)]
 pub fn check_runs<N: Nat, O: SafeCopy<T>, T, A: Node, Z: SwizzleState>(
     tensor: RawTensor<T, Layout<A, Z>>,
 ) -> Result<(), Rule> {
-    const {
-        assert!(O::ALIGNMENT.is_power_of_two(), "an operation's alignment must be a power of two");
-        or_stop_build("copy", check_aligned(N::VALUE * size_of::<T>(), O::ALIGNMENT));
-        let mut leaf = 0;
-        while leaf < Jumps::<A>::LEAF_COUNT {
-            or_stop_build("copy", check_jump::<T>(Jumps::<A>::OUTLINE.leaf(leaf).0, O::ALIGNMENT));
-            leaf += 1;
-        }
-    };
+    const { static_alignment::<N, O, T, A>() }?;
     let Layout { tree, swizzle } = tensor.layout;
     if tree.is_empty_layout() {
         return Ok(());
@@ -143,12 +150,20 @@ impl<Atom: CopyAtom, Bits: Shape, Plan, S: Addressed, D: Addressed> Valid
     for (TiledCopy<Atom, Bits, Plan>, S, D)
 {
     type Verdict = AllThree<
-        Both<HasRuns<S, SourceRun<Atom, Bits>>, HasRuns<D, DestinationRun<Atom, Bits>>>,
-        EqualSizes<
-            AtomsIn<S::Tree, SourceRun<Atom, Bits>>,
-            AtomsIn<D::Tree, DestinationRun<Atom, Bits>>,
+        Blaming<culprit::Source, InFirstMode<HasRuns<S, SourceRun<Atom, Bits>>>>,
+        Blaming<culprit::Destination, InFirstMode<HasRuns<D, DestinationRun<Atom, Bits>>>>,
+        Blaming<
+            culprit::SourceAndDestination,
+            Both<
+                InFirstMode<
+                    EqualSizes<
+                        AtomsIn<S::Tree, SourceRun<Atom, Bits>>,
+                        AtomsIn<D::Tree, DestinationRun<Atom, Bits>>,
+                    >,
+                >,
+                SameRests<S::Tree, D::Tree>,
+            >,
         >,
-        SameRests<S::Tree, D::Tree>,
     >;
 }
 
@@ -157,8 +172,11 @@ impl<Atom: CopyAtom, Bits: Shape, Plan, S: Addressed, D: Addressed, P, K: Node> 
 {
     type Verdict = AllThree<
         <(TiledCopy<Atom, Bits, Plan>, S, D) as Valid>::Verdict,
-        WholeAtoms<AtomsIn<S::Tree, SourceRun<Atom, Bits>>, Size<Head<K>>>,
-        SameRests<S::Tree, K>,
+        Blaming<
+            culprit::SourceAndCoordinates,
+            InFirstMode<WholeAtoms<AtomsIn<S::Tree, SourceRun<Atom, Bits>>, Size<Head<K>>>>,
+        >,
+        Blaming<culprit::SourceAndCoordinates, SameRests<S::Tree, K>>,
     >;
 }
 
@@ -224,14 +242,14 @@ type Columns<O> = Size<Tail<Tail<TreeIn<O>>>>;
 /// Whether each operand suits the atom, and all three agree on M, N and K.
 type Multipliable<Atom, A, B, C> = Both<
     AllThree<
-        SuitsTable<A, <Atom as MmaAtom>::A>,
-        SuitsTable<B, <Atom as MmaAtom>::B>,
-        SuitsTable<C, <Atom as MmaAtom>::C>,
+        Blaming<culprit::OperandA, InFirstMode<SuitsTable<A, <Atom as MmaAtom>::A>>>,
+        Blaming<culprit::OperandB, InFirstMode<SuitsTable<B, <Atom as MmaAtom>::B>>>,
+        Blaming<culprit::OperandC, InFirstMode<SuitsTable<C, <Atom as MmaAtom>::C>>>,
     >,
     AllThree<
-        EqualSizes<Rows<A>, Rows<C>>,
-        EqualSizes<Rows<B>, Columns<C>>,
-        EqualSizes<Columns<A>, Columns<B>>,
+        Blaming<culprit::AlongM, EqualSizes<Rows<A>, Rows<C>>>,
+        Blaming<culprit::AlongN, EqualSizes<Rows<B>, Columns<C>>>,
+        Blaming<culprit::AlongK, EqualSizes<Columns<A>, Columns<B>>>,
     >,
 >;
 

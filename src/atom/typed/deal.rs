@@ -8,7 +8,7 @@
 
 use super::table::Triple;
 use crate::{
-    error::{Rule, or_stop_build, require},
+    error::{Rule, require},
     ops::{
         coalesce::types::{Coalesced, coalesced},
         compose::{
@@ -134,7 +134,7 @@ const fn check_table(table: &Outline, tile: &Outline) -> Result<(), Rule> {
 pub fn deal<A: Node, Tile: Node, Table: Node, Confined: Truth>(
     layout: A,
 ) -> Result<Dealt<A, Tile, Table>, Rule> {
-    const { or_stop_build("partition", check_table(Table::OUTLINE, Tile::OUTLINE)) };
+    const { check_table(Table::OUTLINE, Tile::OUTLINE) }?;
     IsStatic::<A>::branch(
         || Ok(Node::BLANK),
         #[inline(always)]

@@ -1,9 +1,10 @@
 //! One matrix multiply-accumulate instruction.
 
+use crate::error::or_stop_at;
+use crate::op;
 use crate::{
     Int, IntTuple, Layout, ShapeOf,
     atom::tables::mma_atoms,
-    error::or_stop_build,
     ops::product::types::Joined,
     types::{
         request::{Layouts, Shape, ShapeTree},
@@ -49,7 +50,7 @@ pub trait MmaAtom: Copy {
     /// [`Shape`](Self::Shape), as a value.
     #[doc(alias = "Shape_MNK")]
     fn shape(self) -> ShapeOf<Self::Shape> {
-        const { or_stop_build("shape", super::table::MustBeStatic::<ShapeTree<Self::Shape>>::RESULT) };
+        const { or_stop_at::<op::shape>(super::table::MustBeStatic::<ShapeTree<Self::Shape>>::RESULT) };
         IntTuple(Node::BLANK)
     }
 

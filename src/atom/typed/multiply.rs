@@ -8,9 +8,13 @@ use super::{
     operand::Addressed,
     repeat::{UNROLL_RAW, UNROLL_SAFE, address, repeat},
 };
+use crate::error::{
+    or_stop_at,
+    site::{Finding, with_shapes},
+};
 use crate::{
     Layout, Unstrided,
-    error::{Rule, attempt, fallible, or_panic, or_stop_build},
+    error::{Rule, attempt, fallible, or_panic},
     ops::op,
     tensor::RawTensor,
     types::{
@@ -86,10 +90,53 @@ impl<Atom: MmaAtom, Atoms: Layouts, P: Tiler> TiledMma<Atom, Atoms, P> {
         b: B,
         c: C,
     ) {
-        const { or_stop_build("gemm", static_result::<op::gemm, Unstrided<()>, (Self, A, B, C)>()) };
+        const { or_stop_at::<op::gemm>(Self::finding::<A, B, C>()) };
         // SAFETY: the verdict has passed, and the rest is the caller's duty.
         let result = unsafe { multiply::<UNROLL_RAW, True, O, A, B, C>(operation, a, b, c) };
         or_panic(attempt("gemm", || result));
+    }
+
+    /// [`gemm_raw`](Self::gemm_raw) with a bound, so that `cargo check` finds what static leaves refuse.
+    /// Prefer it, unless generic code would have to repeat that bound.
+    ///
+    /// # Safety
+    ///
+    /// As for `gemm_raw`.
+    ///
+    /// # Panics
+    ///
+    /// If run-time extents differ.
+    #[inline(always)]
+    #[track_caller]
+    pub unsafe fn gemm_raw_checked<
+        X: Copy,
+        Y: Copy,
+        T: Copy,
+        O: MmaOperation<X, Y, T, Atom = Atom>,
+        A: RawSource<X>,
+        B: RawSource<Y>,
+        C: RawTarget<T>,
+    >(
+        self,
+        operation: &O,
+        a: A,
+        b: B,
+        c: C,
+    ) where
+        Check<op::gemm, Unstrided<()>, (Self, A, B, C)>: Holds,
+    {
+        // SAFETY: the caller's duty.
+        unsafe { self.gemm_raw(operation, a, b, c) }
+    }
+
+    /// The verdict on three operands, with their shapes.
+    const fn finding<A: Addressed, B: Addressed, C: Addressed>() -> Finding {
+        let shapes = [
+            A::Tree::OUTLINE.mode_sizes(),
+            B::Tree::OUTLINE.mode_sizes(),
+            C::Tree::OUTLINE.mode_sizes(),
+        ];
+        with_shapes(static_result::<op::gemm, Unstrided<()>, (Self, A, B, C)>(), &shapes)
     }
 }
 

@@ -9,6 +9,7 @@ use super::{
     table::Invariant,
 };
 use crate::Applied;
+use crate::types::request::without_overlap;
 use crate::{
     IntTuple, Layout, Unstrided,
     error::fallible,
@@ -196,6 +197,7 @@ impl<Atom: CopyAtom, Bits: Shape, Plan: CopyPlan> ThreadCopy<Atom, Bits, Plan> {
     fallible!(
         /// The elements of a `source` tensor or layout that this thread supplies.
         #[try_form(try_partition_s)]
+        #[at_build(without_overlap::<op::partition_s, L, Self>())]
         pub fn partition_s<L: Partitionable>(
             self,
             source: L,
@@ -211,6 +213,7 @@ impl<Atom: CopyAtom, Bits: Shape, Plan: CopyPlan> ThreadCopy<Atom, Bits, Plan> {
 
         /// The elements of a `destination` tensor or layout that this thread receives.
         #[try_form(try_partition_d)]
+        #[at_build(without_overlap::<op::partition_d, L, Self>())]
         pub fn partition_d<L: Partitionable>(
             self,
             destination: L,

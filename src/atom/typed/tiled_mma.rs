@@ -8,11 +8,12 @@ use super::{
     table::Invariant,
 };
 use crate::Applied;
+use crate::types::request::without_overlap;
 use crate::{
     IntTuple, Layout, Unstrided,
     error::{Rule, fallible, require},
     ops::{fragment::types::FragmentLike, op},
-    tensor::Fragment,
+    tensor::{Fragment, suits_fragment},
     types::{
         request::{Check, Derived, Layouts, Subject, Tiler, Tree, TreeOf},
         tree::{Node, Swizzling, always_copy},
@@ -184,6 +185,7 @@ impl<Atom: MmaAtom, Atoms: Layouts, P: Tiler> ThreadMma<Atom, Atoms, P> {
     fallible!(
         /// This thread's elements of an M×K tensor or layout.
         #[try_form(try_partition_a)]
+        #[at_build(without_overlap::<op::partition_a, L, Self>())]
         pub fn partition_a<L: Partitionable>(
             self,
             a: L,
@@ -199,6 +201,7 @@ impl<Atom: MmaAtom, Atoms: Layouts, P: Tiler> ThreadMma<Atom, Atoms, P> {
 
         /// This thread's elements of an N×K tensor or layout.
         #[try_form(try_partition_b)]
+        #[at_build(without_overlap::<op::partition_b, L, Self>())]
         pub fn partition_b<L: Partitionable>(
             self,
             b: L,
@@ -214,6 +217,7 @@ impl<Atom: MmaAtom, Atoms: Layouts, P: Tiler> ThreadMma<Atom, Atoms, P> {
 
         /// This thread's elements of an M×N tensor or layout.
         #[try_form(try_partition_c)]
+        #[at_build(without_overlap::<op::partition_c, L, Self>())]
         pub fn partition_c<L: Partitionable>(
             self,
             c: L,
@@ -230,6 +234,7 @@ impl<Atom: MmaAtom, Atoms: Layouts, P: Tiler> ThreadMma<Atom, Atoms, P> {
         /// Registers for [`partition_a`](Self::partition_a) of a tensor, layout or shape, holding
         /// default values and laid out by [`Layout::fragment_like`]. The shape must be static.
         #[try_form(try_partition_fragment_a)]
+        #[at_build(suits_fragment::<OperandRegisters<L, op::partition_a, Self>>())]
         pub fn partition_fragment_a<T, L: Subject>(
             self,
             a: L,
@@ -244,6 +249,7 @@ impl<Atom: MmaAtom, Atoms: Layouts, P: Tiler> ThreadMma<Atom, Atoms, P> {
 
         /// Like [`partition_fragment_a`](Self::partition_fragment_a), for B.
         #[try_form(try_partition_fragment_b)]
+        #[at_build(suits_fragment::<OperandRegisters<L, op::partition_b, Self>>())]
         pub fn partition_fragment_b<T, L: Subject>(
             self,
             b: L,
@@ -267,6 +273,7 @@ impl<Atom: MmaAtom, Atoms: Layouts, P: Tiler> ThreadMma<Atom, Atoms, P> {
         /// assert_eq!(sums.layout(), layout!(((2, 2), 2, 8) : ((1, 2), 4, 8)));
         /// ```
         #[try_form(try_partition_fragment_c)]
+        #[at_build(suits_fragment::<Accumulators<L, Self>>())]
         pub fn partition_fragment_c<T, L: Subject>(self, c: L) -> Fragment<T, Accumulators<L, Self>>
         where
             Check<op::partition_c, L, Self>: Holds,
@@ -288,10 +295,10 @@ type Accumulators<L, X> = Derived<
     (),
 >;
 
-/// Types alone give a fragment's layout; if it is not static, `filled` stops the build.
+/// Types alone give a fragment's layout.
 #[inline(always)]
 fn registers<T: Copy + Default, A: Node>(_: impl Subject) -> Result<Fragment<T, A>, Rule> {
-    Ok(Fragment::filled(Layout::plain(A::BLANK), T::default()))
+    Fragment::checked(Layout::plain(A::BLANK), T::default())
 }
 
 macro_rules! operands {

@@ -9,12 +9,17 @@
 use super::{
     CopyAtom, CopyOperation, CopyPlan, RawSource, RawTarget, SafeCopy, SafeSource, SafeTarget,
     TiledCopy,
-    agreement::{DestinationRun, SourceRun, check_runs, copy_counts, same_rests},
+    agreement::{DestinationRun, SourceRun, check_runs, copy_counts, same_rests, static_alignment},
+    operand::Addressed,
     repeat::{UNROLL_RAW, UNROLL_SAFE, address, seek},
+};
+use crate::error::{
+    or_stop_at,
+    site::{Culprit, Finding, Site, anywhere, at, first, with_shapes},
 };
 use crate::{
     Layout, Unstrided,
-    error::{Rule, attempt, fallible, or_panic, or_stop_build, require},
+    error::{Rule, attempt, fallible, or_panic, require},
     ops::{op, recast::types::Factor},
     tensor::{CoordTensor, Movable, RawTensor},
     types::{
@@ -50,6 +55,7 @@ impl<Atom: CopyAtom, Bits: Shape, Plan: CopyPlan> TiledCopy<Atom, Bits, Plan> {
         /// assert_eq!([to.0[3], to.0[4], to.0[11], to.0[12]], [0.0, 1.0, 0.0, 1.0]);
         /// ```
         #[try_form(try_copy)]
+        #[at_build(Self::suits_operation::<O, T, S, D>())]
         pub fn copy<T, O, S, D>(self, operation: &O, source: S, destination: D)
         where
             Check<op::copy, Unstrided<()>, (Self, S, D)>: Holds,
@@ -72,6 +78,7 @@ impl<Atom: CopyAtom, Bits: Shape, Plan: CopyPlan> TiledCopy<Atom, Bits, Plan> {
         /// [`copy`](Self::copy), for the atoms whose first coordinate `keep` accepts.
         /// `coordinates` is partitioned as the source or the destination is.
         #[try_form(try_copy_if)]
+        #[at_build(Self::suits_operation::<O, T, S, D>())]
         pub fn copy_if<T, O, S, D, P: Point, K: Tree>(
             self,
             operation: &O,
@@ -123,7 +130,51 @@ impl<Atom: CopyAtom, Bits: Shape, Plan: CopyPlan> TiledCopy<Atom, Bits, Plan> {
         source: S,
         destination: D,
     ) {
-        const { or_stop_build("copy", static_result::<op::copy, Unstrided<()>, (Self, S, D)>()) };
+        const { or_stop_at::<op::copy>(Self::finding::<T, S, D>()) };
+        // SAFETY: the verdict has passed, and the rest is the caller's duty.
+        unsafe { Self::run_raw(operation, source, destination) }
+    }
+
+    /// [`copy_raw`](Self::copy_raw) with a bound, so that `cargo check` finds what static leaves refuse.
+    /// Prefer it, unless generic code would have to repeat that bound.
+    ///
+    /// # Safety
+    ///
+    /// As for `copy_raw`.
+    ///
+    /// # Panics
+    ///
+    /// If run-time extents differ.
+    #[inline(always)]
+    #[track_caller]
+    pub unsafe fn copy_raw_checked<
+        T,
+        O: CopyOperation<T, Atom = Atom>,
+        S: RawSource<T>,
+        D: RawTarget<T>,
+    >(
+        self,
+        operation: &O,
+        source: S,
+        destination: D,
+    ) where
+        Check<op::copy, Unstrided<()>, (Self, S, D)>: Holds,
+    {
+        const { or_stop_at::<op::copy>(Self::finding::<T, S, D>()) };
+        // SAFETY: the verdict has passed, and the rest is the caller's duty.
+        unsafe { Self::run_raw(operation, source, destination) }
+    }
+
+    /// # Safety
+    ///
+    /// The operands' verdict must pass, and `operation` must be sound for the values of each atom.
+    #[inline(always)]
+    #[track_caller]
+    unsafe fn run_raw<T>(
+        operation: &impl CopyOperation<T>,
+        source: impl RawSource<T>,
+        destination: impl RawTarget<T>,
+    ) {
         let operands = (source.addresses(), destination.addresses());
         let result = Self::walk::<UNROLL_RAW, _, _, _, _, _>(
             operands,
@@ -160,9 +211,60 @@ impl<Atom: CopyAtom, Bits: Shape, Plan: CopyPlan> TiledCopy<Atom, Bits, Plan> {
         source: S,
         destination: D,
         coordinates: CoordTensor<P, Layout<K>>,
+        keep: impl FnMut(P) -> bool,
+    ) {
+        const { or_stop_at::<op::copy_if>(Self::finding_if::<T, S, D, P, K>()) };
+        // SAFETY: the verdict has passed, and the rest is the caller's duty.
+        unsafe { Self::run_raw_if(operation, source, destination, coordinates, keep) }
+    }
+
+    /// [`copy_if_raw`](Self::copy_if_raw) with a bound, so that `cargo check` finds what static leaves refuse.
+    /// Prefer it, unless generic code would have to repeat that bound.
+    ///
+    /// # Safety
+    ///
+    /// As for `copy_if_raw`.
+    ///
+    /// # Panics
+    ///
+    /// If run-time extents differ.
+    #[inline(always)]
+    #[track_caller]
+    pub unsafe fn copy_if_raw_checked<
+        T,
+        O: CopyOperation<T, Atom = Atom>,
+        S: RawSource<T>,
+        D: RawTarget<T>,
+        P: Point,
+        K: Tree,
+    >(
+        self,
+        operation: &O,
+        source: S,
+        destination: D,
+        coordinates: CoordTensor<P, Layout<K>>,
+        keep: impl FnMut(P) -> bool,
+    ) where
+        Check<op::copy_if, Unstrided<()>, ((Self, S, D), CoordTensor<P, Layout<K>>)>: Holds,
+    {
+        const { or_stop_at::<op::copy_if>(Self::finding_if::<T, S, D, P, K>()) };
+        // SAFETY: the verdict has passed, and the rest is the caller's duty.
+        unsafe { Self::run_raw_if(operation, source, destination, coordinates, keep) }
+    }
+
+    /// # Safety
+    ///
+    /// The operands' verdict must pass, and `operation` must be sound for the values of each atom.
+    #[inline(always)]
+    #[track_caller]
+    unsafe fn run_raw_if<T, P: Point>(
+        operation: &impl CopyOperation<T>,
+        source: impl RawSource<T>,
+        destination: impl RawTarget<T>,
+        coordinates: CoordTensor<P, Layout<impl Tree>>,
         mut keep: impl FnMut(P) -> bool,
     ) {
-        self.for_each_atom(
+        Self::each_atom(
             source,
             destination,
             coordinates,
@@ -189,16 +291,52 @@ impl<Atom: CopyAtom, Bits: Shape, Plan: CopyPlan> TiledCopy<Atom, Bits, Plan> {
         coordinates: CoordTensor<P, Layout<K>>,
         visit: impl FnMut(*const T, *mut T, P),
     ) {
-        const {
-            or_stop_build(
-                "copy_if",
-                static_result::<
-                    op::copy_if,
-                    Unstrided<()>,
-                    ((Self, S, D), CoordTensor<P, Layout<K>>),
-                >(),
-            )
-        };
+        const { or_stop_at::<op::copy_if>(Self::finding_if::<T, S, D, P, K>()) };
+        Self::each_atom(source, destination, coordinates, visit);
+    }
+
+    /// Passes if the tiled copy was made for elements as wide as `T`.
+    const fn check_width<T>() -> Result<(), Rule> {
+        let (tiled, element) = (Factor::<Bits>::VALUE, 8 * size_of::<T>());
+        require(tiled == element, Rule::CopyWidth { tiled, element })
+    }
+
+    /// The verdict on two operands, with their shapes.
+    const fn finding<T, S: Addressed, D: Addressed>() -> Finding {
+        let shapes = [S::Tree::OUTLINE.mode_sizes(), D::Tree::OUTLINE.mode_sizes()];
+        let verdict = static_result::<op::copy, Unstrided<()>, (Self, S, D)>();
+        first(&[anywhere(Self::check_width::<T>()), with_shapes(verdict, &shapes)])
+    }
+
+    /// The same, with coordinates.
+    const fn finding_if<T, S: Addressed, D: Addressed, P: Point, K: Tree>() -> Finding {
+        let shapes =
+            [S::Tree::OUTLINE.mode_sizes(), D::Tree::OUTLINE.mode_sizes(), K::OUTLINE.mode_sizes()];
+        let verdict =
+            static_result::<op::copy_if, Unstrided<()>, ((Self, S, D), CoordTensor<P, Layout<K>>)>(
+            );
+        first(&[anywhere(Self::check_width::<T>()), with_shapes(verdict, &shapes)])
+    }
+
+    /// What a safe operation needs besides the verdict, as far as types tell.
+    const fn suits_operation<O: SafeCopy<T>, T, S: Addressed, D: Addressed>() -> Finding {
+        let source = static_alignment::<SourceRun<Atom, Bits>, O, T, S::Tree>();
+        let destination = static_alignment::<DestinationRun<Atom, Bits>, O, T, D::Tree>();
+        first(&[
+            anywhere(Self::check_width::<T>()),
+            at(Site::of(Culprit::Source, None), source),
+            at(Site::of(Culprit::Destination, None), destination),
+        ])
+    }
+
+    #[inline(always)]
+    #[track_caller]
+    fn each_atom<T, P: Point>(
+        source: impl RawSource<T>,
+        destination: impl RawTarget<T>,
+        coordinates: CoordTensor<P, Layout<impl Tree>>,
+        visit: impl FnMut(*const T, *mut T, P),
+    ) {
         let operands = (source.addresses(), destination.addresses());
         let result =
             Self::walk_with::<UNROLL_RAW, _, _, _, _, _, _, _>(operands, coordinates, visit);
@@ -219,10 +357,7 @@ impl<Atom: CopyAtom, Bits: Shape, Plan: CopyPlan> TiledCopy<Atom, Bits, Plan> {
         (source, destination): RawPair<T, A, Z, B, Y>,
         mut visit: impl FnMut(*const T, *mut T, [usize; 3]),
     ) -> Result<(), Rule> {
-        const {
-            let (tiled, element) = (Factor::<Bits>::VALUE, 8 * size_of::<T>());
-            or_stop_build("copy", require(tiled == element, Rule::CopyWidth { tiled, element }));
-        };
+        const { Self::check_width::<T>() }?;
         let trees = (source.layout.tree, destination.layout.tree);
         let counts = copy_counts::<SourceRun<Atom, Bits>, DestinationRun<Atom, Bits>, A, B>(
             trees.0, trees.1,

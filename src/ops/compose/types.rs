@@ -13,7 +13,7 @@ use super::{
 };
 use crate::ops::{
     coalesce::values::coalesce_open_into,
-    support::condense::{Condensed, condensed},
+    support::condense::{Condensed, IsCrowded, condensed},
 };
 use crate::{
     error::Rule,
@@ -51,6 +51,27 @@ pub fn compose<A: Node, B: Node, Confined: Truth>(
     right: B,
 ) -> Result<Composed<A, B>, Rule> {
     let left = condensed::<A, B>(left, coalesce_open_into)?;
+    // The steps of a long chain all have the same types here, so they can share one copy of the code.
+    IsCrowded::<A, B>::branch(
+        || compose_apart::<_, B, Confined>(left, right),
+        #[inline(always)]
+        || compose_here::<_, B, Confined>(left, right),
+    )
+}
+
+#[inline(never)]
+fn compose_apart<A: Node, B: Node, Confined: Truth>(
+    left: A,
+    right: B,
+) -> Result<Mapped<B, Through<A>>, Rule> {
+    compose_here::<A, B, Confined>(left, right)
+}
+
+#[inline(always)]
+fn compose_here<A: Node, B: Node, Confined: Truth>(
+    left: A,
+    right: B,
+) -> Result<Mapped<B, Through<A>>, Rule> {
     IsScalar::<B>::branch(
         #[inline(always)]
         || check_axis::<Confined>(left, right, Axis::SCALAR),

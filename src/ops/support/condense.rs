@@ -24,7 +24,7 @@ impl LeafTerm for RunTimeExtents {
 }
 
 /// Whether `A` has too many run-time extents. Basis strides need their axes and modes, so they stay.
-type IsCrowded<A, B> = And<And<IsScalar<A>, IsScalar<B>>, Less<U16, Sum<A, RunTimeExtents>>>;
+pub type IsCrowded<A, B> = And<And<IsScalar<A>, IsScalar<B>>, Less<U16, Sum<A, RunTimeExtents>>>;
 
 /// Sixteen run-time leaves.
 type Sixteen = Padded<Nil, U16, Leaf<usize, isize>>;

@@ -9,7 +9,7 @@ mod truth;
 
 pub(crate) use self::formula::{as_type, formulas};
 pub use self::{
-    binary::Binary,
+    binary::{Binary, Bit},
     formula::{AtLeastOne, IsTrivial, Max, Min, Moves, OneDividesOther, Reach},
     hex::Digit,
     nat::{

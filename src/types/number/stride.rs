@@ -5,6 +5,7 @@ use super::{
     nat::{AsStep, Equal, Inert, IsZero, Mul, Nat},
     truth::{And, False, If, IfStep, Not, Or, Proven, True, Truth, Unknown},
 };
+use crate::error::{Named, or_stop_build};
 use crate::{types::forward::NamesMode, value::Axis};
 use core::marker::PhantomData;
 use typenum::{NInt, NonZero, U0, U1};
@@ -130,7 +131,10 @@ impl<D: Step, I: Binary> Step for Basis<D, I> {
     const SIGNED: isize = D::SIGNED;
     const AXIS: Axis = match D::AXIS.within(I::SATURATED) {
         Ok(axis) => axis,
-        Err(rule) => rule.refuse_build("make_layout"),
+        Err(rule) => {
+            or_stop_build::<BasisOfStride>(Err(rule));
+            Axis::SCALAR
+        }
     };
     const UNSET: D::Held = D::UNSET;
 
@@ -205,4 +209,13 @@ pub type IsStaticZero<D> = Proven<IsZero<Magnitude<D>>>;
 #[inline(always)]
 pub const fn Forward(stride: isize) -> usize {
     if stride < 0 { 0 } else { stride as usize }
+}
+
+/// Names the refusal of a basis that is too deep or too wide.
+enum BasisOfStride {}
+
+impl Named for BasisOfStride {
+    const NAME: &'static str = "make_layout";
+
+    type Title = ();
 }

@@ -13,8 +13,10 @@ pub use self::{
         StaticInt, Strides, Tiler,
     },
     literal::{Literal, Signed, TenBits, ten_bits, top_bits},
-    operation::{Deferred, Derived, Judged, Named, Operation, Runner, derive},
-    subject::{Applied, Check, Output, Request, Subject, Tree, TreeOf, static_result},
+    operation::{Deferred, Derived, Judged, Operation, Runner, derive},
+    subject::{
+        Applied, Check, Output, Request, Subject, Tree, TreeOf, static_result, without_overlap,
+    },
     swizzle::{AnySwizzle, Swizzle},
     tuple::TupleBuilder,
 };

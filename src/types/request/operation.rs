@@ -1,7 +1,7 @@
 //! The shape that every typed operation has, and the one place where any of them is run.
 
 use crate::{
-    error::Rule,
+    error::{Named, Rule},
     types::{
         number::{False, Nat, Step, True, Truth, Unknown},
         tree::{ChoosesTree, Cons, Cursor, Leaf, Nil, Node},
@@ -9,11 +9,6 @@ use crate::{
     },
     value::{Leaves, check_fits},
 };
-
-/// A type that stands for an operation, and the name that errors give it.
-pub trait Named {
-    const NAME: &'static str;
-}
 
 /// An operation with an argument of type `X`, defined on every tree `A`.
 ///

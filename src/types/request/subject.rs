@@ -1,8 +1,10 @@
 //! The public face of operations: one bound, one result type, and the two forms of each method.
 
-use super::operation::Named;
 use crate::{
-    error::Rule,
+    error::{
+        Named,
+        site::{Finding, anywhere},
+    },
     types::{
         number::Truth,
         tree::{Node, SwizzleState},
@@ -22,6 +24,9 @@ impl<A: Node> Tree for A {}
 
 /// What operations apply to: a layout, a shape or a tensor.
 pub trait Subject {
+    /// Whether results must not repeat an element.
+    const EXCLUSIVE: bool = false;
+
     /// The tree of extents and strides.
     type Tree: Node;
     /// The swizzle over it, if any.
@@ -93,14 +98,14 @@ impl<Report: Holds, T> Gate<T> for Report {
 }
 
 /// What stops the build: a failed verdict, or static leaves of the result that overflow.
-pub const fn static_result<O: Request<X>, L: Subject, X>() -> Result<(), Rule> {
+pub const fn static_result<O: Request<X>, L: Subject, X>() -> Finding {
     match VerdictOn::<O, L, X>::RESULT {
-        Ok(()) => static_fit::<ResultTree<O, L, X>>(),
+        Ok(()) => anywhere(ResultTree::<O, L, X>::OUTLINE.measure().check()),
         broken => broken,
     }
 }
 
-/// Fails if the static leaves of `A` overflow.
-pub const fn static_fit<A: Node>() -> Result<(), Rule> {
-    A::OUTLINE.measure().check()
+/// Fails if `L` is mutable, and static leaves show that the result would repeat an element.
+pub const fn without_overlap<O: Request<X>, L: Subject, X>() -> Finding {
+    if L::EXCLUSIVE { ResultTree::<O, L, X>::OUTLINE.check_distinct() } else { Ok(()) }
 }

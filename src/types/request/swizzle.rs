@@ -2,7 +2,7 @@
 
 use super::argument::{Const, Lifted, Sealed, StaticInt};
 use crate::{
-    error::or_stop_build,
+    error::{Named, or_stop_build},
     types::{
         number::{Step, Zero},
         tree::{Swizzling, Xor},
@@ -33,9 +33,15 @@ impl<const B: usize, const M: usize, const S: isize> Swizzle<B, M, S> {
     /// The swizzled offset. A swizzle is its own inverse. Invalid parameters stop the build.
     #[inline(always)]
     pub const fn apply(self, offset: isize) -> isize {
-        const { or_stop_build("swizzle", Self::BITS.check()) };
+        const { or_stop_build::<Self>(Self::BITS.check()) };
         Self::BITS.apply(offset)
     }
+}
+
+impl<const B: usize, const M: usize, const S: isize> Named for Swizzle<B, M, S> {
+    const NAME: &'static str = "swizzle";
+
+    type Title = ();
 }
 
 impl<const B: usize, const M: usize, const S: isize> fmt::Display for Swizzle<B, M, S> {

@@ -122,7 +122,7 @@ macro_rules! full_tuple_builder {
             type With<Last: Point> = Self;
 
             fn with<Last: Point>(self, _: Last) -> Self {
-                const { panic!("a mode of rank 13 or more is too wide for a tuple: use DynLayout") }
+                unreachable!("each call that gives a plain tuple has checked its width")
             }
         }
     };

@@ -316,7 +316,7 @@ impl<H: Guide, T: Guide> Guide for GuideCons<H, T> {
     type Applied<F: ModeOperation, A: Node> = Cons<H::Applied<F, Head<A>>, T::Applied<F, Tail<A>>>;
     type Judged<F: ModeOperation, A: Node> = Both<F::Fits<A, Self::Length>, Self::JudgedEach<F, A>>;
     type JudgedEach<F: ModeOperation, A: Node> =
-        Both<H::Judged<F, Head<A>>, T::JudgedEach<F, Tail<A>>>;
+        <H::Judged<F, Head<A>> as Verdict>::ThenLaterModes<T::JudgedEach<F, Tail<A>>>;
     type Sliced<A: Node, Rest: Node> = H::Sliced<Head<A>, T::Sliced<Tail<A>, Rest>>;
     type Projected<G: Guide> = IfGuide<
         H::IsKeep,

@@ -4,6 +4,9 @@ mod outcome;
 mod report;
 
 pub use self::{
-    outcome::{AllThree, Both, ChoosesVerdict, Judge, Need, Pass, Verdict, When, rule},
+    outcome::{
+        AllThree, Blaming, Both, ChoosesVerdict, InFirstMode, Judge, Need, Pass, Verdict, When,
+        culprit, rule,
+    },
     report::Holds,
 };

@@ -3,8 +3,8 @@
 //! `Broken` would hold if its rule were `Excused`, which needs a trait that nothing implements.
 //! That trait's `on_unimplemented` message is the error. The build script writes those traits.
 
-use super::outcome::{Pass, rule};
-use crate::types::number::Digit;
+use super::outcome::{Pass, culprit, rule};
+use crate::{error::Title, types::number::Digit};
 use core::marker::PhantomData;
 
 /// Implemented by a [`Check`](crate::Check) that static leaves do not refuse.
@@ -26,10 +26,20 @@ pub trait Allowed {}
 #[diagnostic::do_not_recommend]
 impl Allowed for Pass {}
 
-impl<O, R: Excused<O, A::Parts, B::Parts>, A: Grouped, B: Grouped> Allowed for Broken<O, R, A, B> {}
+impl<O, R, A: Grouped, B: Grouped, T, Who, Mode: LeadingGroup> Allowed
+    for Broken<O, R, A, B, (T, Who, Mode)>
+where
+    R: Excused<O, A::Parts, B::Parts, (T, Who, Mode::Part)>,
+{
+}
 
-/// Operation `O` breaks rule `R` with the numbers whose digits are `A` and `B`.
-pub struct Broken<O, R, A, B>(PhantomData<(O, R, A, B)>);
+/// Operation `O` breaks rule `R` with the numbers whose digits are `A` and `B`. `Style` is the
+/// operation's title, the culprit, and the digits of the mode.
+pub struct Broken<O, R, A, B, Style>(PhantomData<(O, R, A, B, Style)>);
+
+impl LeadingGroup for () {
+    type Part = ();
+}
 
 /// A piece of a number that prints as it stands: its leading group, or one later digit.
 pub struct Printed<const VALUE: u16>;
@@ -47,6 +57,6 @@ pub trait Grouped {
 }
 
 /// Holds if the operation `O` may break this rule with these numbers, which none may.
-pub trait Excused<O, A, B> {}
+pub trait Excused<O, A, B, Style> {}
 
 include!(concat!(env!("OUT_DIR"), "/messages.rs"));

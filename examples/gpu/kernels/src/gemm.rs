@@ -119,8 +119,16 @@ impl Gemm {
             let (from, to) = ((.., .., step, stage), (.., .., step));
             // SAFETY: whole warps call this, on a stage that has arrived and is not being refilled.
             unsafe {
-                a_reader.copy_raw(&LoadMatrices, a_rows.slice(from), a_reader.retile(a).slice(to));
-                b_reader.copy_raw(&LoadMatrices, b_rows.slice(from), b_reader.retile(b).slice(to));
+                a_reader.copy_raw_checked(
+                    &LoadMatrices,
+                    a_rows.slice(from),
+                    a_reader.retile(a).slice(to),
+                );
+                b_reader.copy_raw_checked(
+                    &LoadMatrices,
+                    b_rows.slice(from),
+                    b_reader.retile(b).slice(to),
+                );
             }
         };
 
@@ -154,8 +162,20 @@ impl Gemm {
             let (copy, a_at, b_at) = (loader(), a_at.slice(from), b_at.slice(from));
             // SAFETY: only whole vectors of the matrices are read, and every warp has left the stage.
             unsafe {
-                copy.copy_if_raw(&LoadVector, a_from.slice(from), a_to.slice(to), a_at, in_a);
-                copy.copy_if_raw(&LoadVector, b_from.slice(from), b_to.slice(to), b_at, in_b);
+                copy.copy_if_raw_checked(
+                    &LoadVector,
+                    a_from.slice(from),
+                    a_to.slice(to),
+                    a_at,
+                    in_a,
+                );
+                copy.copy_if_raw_checked(
+                    &LoadVector,
+                    b_from.slice(from),
+                    b_to.slice(to),
+                    b_at,
+                    in_b,
+                );
             }
             gpu::commit_copies();
         };
@@ -183,7 +203,7 @@ impl Gemm {
                 }
                 let (a, b) = (a.view().slice((.., .., step)), b.view().slice((.., .., step)));
                 // SAFETY: whole warps call this, on fragments that `tiled_mma` partitioned.
-                unsafe { mma.gemm_raw(&Mma, a, b, &mut sums) };
+                unsafe { mma.gemm_raw_checked(&Mma, a, b, &mut sums) };
             }
         }
 

@@ -207,7 +207,9 @@ impl HopperGemm {
                 for tile in 0..k_tiles {
                     let stage = (.., .., .., turn.stage());
                     filled(turn.stage()).wait(turn.is_odd_lap());
-                    Wgmma.batch(|| mma.gemm_raw(&Wgmma, a.slice(stage), b.slice(stage), &mut sums));
+                    Wgmma.batch(|| {
+                        mma.gemm_raw_checked(&Wgmma, a.slice(stage), b.slice(stage), &mut sums)
+                    });
                     used(turn.after(-1).stage()).arrive_if(leads_warp && tile > 0);
                     turn = turn.after(1);
                 }
@@ -228,7 +230,7 @@ impl HopperGemm {
                 unsafe {
                     sm90::wait_for_stores::<1>();
                     sm90::sync_warpgroup(group);
-                    storer.copy_raw(&StoreMatrices, values, c_rows.slice((.., column)));
+                    storer.copy_raw_checked(&StoreMatrices, values, c_rows.slice((.., column)));
                     sm90::publish_to_tma();
                     sm90::sync_warpgroup(group);
                     sm90::store_box_if(leads_group && has_vectors, c_map, to, from);
@@ -244,7 +246,9 @@ impl HopperGemm {
                     // SAFETY: only elements of C are written, which its map leaves out. The room
                     // stays full until the warpgroup has met again.
                     unsafe {
-                        ender.copy_if_raw(&StoreHalf, from, to, at, |it| elem_less(it, (m, n)))
+                        ender.copy_if_raw_checked(&StoreHalf, from, to, at, |it| {
+                            elem_less(it, (m, n))
+                        })
                     };
                 }
             }
