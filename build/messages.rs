@@ -40,7 +40,7 @@ macro_rules! culprits {
 include!("../src/error/culprits.rs");
 
 /// The operations whose messages spell their name out, each with the culprits and the rules that it can
-/// raise. The prelude has functions of these names, so the compiler would print their types with a path.
+/// raise. These names have other meanings in scope, so the compiler would print their types with a path.
 const TITLED: &[(&str, &[(&str, &str)])] = &[
     ("make_layout", &[("Nobody", "Incongruent StrideTooDeep ShapeTooDeep")]),
     ("shape_div", &[("Nobody", "NeitherDivides ZeroDivisor RankMismatch TilerTooLong")]),
@@ -48,6 +48,7 @@ const TITLED: &[(&str, &[(&str, &str)])] = &[
     ("ordered", &[("Nobody", COORDINATE)]),
     ("idx2crd", &[("Nobody", COORDINATE)]),
     ("crd2idx", &[("Nobody", COORDINATE)]),
+    ("slice", &[("Nobody", "CoordinateRank CoordinateTooDeep OutOfRange")]),
     ("copy", &[("Source Destination", RUNS), ("SourceAndDestination", PAIR)]),
     (
         "copy_if",

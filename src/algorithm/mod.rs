@@ -27,7 +27,9 @@ pub use self::{
     operand::{Operand, Source, Target},
     walk::Operands,
 };
+use crate::error::or_stop_at;
 use crate::error::site::{Breach, Finding};
+use crate::op;
 
 use self::{
     operand::{Loads, Stores},
@@ -102,7 +104,7 @@ fallible!(
     /// assert_eq!(columns, [1, 4, 2, 5, 3, 6]);
     /// ```
     #[try_form(try_copy)]
-    #[at_build(static_agreement(<(S, D)>::OUTLINES, SOURCE_TARGET_KEYS))]
+    #[at_build(const { or_stop_at::<op::copy>(static_agreement(<(S, D)>::OUTLINES, SOURCE_TARGET_KEYS)) })]
     #[refusal(Breach)]
     pub fn copy<T: Copy, S, D>(source: S, target: D)
     where
@@ -123,7 +125,7 @@ fallible!(
     /// assert_eq!(lower.as_slice(), [1, 0, 3, 4]);
     /// ```
     #[try_form(try_copy_if)]
-    #[at_build(static_agreement(<(S, D, K)>::OUTLINES, SOURCE_TARGET_KEYS))]
+    #[at_build(const { or_stop_at::<op::copy_if>(static_agreement(<(S, D, K)>::OUTLINES, SOURCE_TARGET_KEYS)) })]
     #[refusal(Breach)]
     pub fn copy_if<T: Copy, S, D, K: Operand>(
         source: S,
@@ -163,7 +165,7 @@ fallible!(
     /// ```
     #[doc(alias = "for_each")]
     #[try_form(try_zip)]
-    #[at_build(static_agreement(O::OUTLINES, NUMBERED))]
+    #[at_build(const { or_stop_at::<op::zip>(static_agreement(O::OUTLINES, NUMBERED)) })]
     #[refusal(Breach)]
     pub fn zip<O: Operands>(operands: O, visit: impl FnMut(O::Items)) {
         operands.zip_with(Naming { roles: NUMBERED, is_target_first: false }, visit)
@@ -172,7 +174,7 @@ fallible!(
     /// Sets each element of `target` to `convert` of the one in `source`, in no fixed order.
     #[doc(alias = "transform")]
     #[try_form(try_map)]
-    #[at_build(static_agreement(<(S, D)>::OUTLINES, SOURCE_TARGET_KEYS))]
+    #[at_build(const { or_stop_at::<op::map>(static_agreement(<(S, D)>::OUTLINES, SOURCE_TARGET_KEYS)) })]
     #[refusal(Breach)]
     pub fn map<T, U, S, D>(source: S, target: D, mut convert: impl FnMut(&T) -> U)
     where
@@ -190,7 +192,7 @@ fallible!(
 
     /// `y = alpha * x + beta * y`. As in BLAS, `y` is not read if `beta` is zero, the default of `T`.
     #[try_form(try_axpby)]
-    #[at_build(static_agreement(<(X, Y)>::OUTLINES, X_Y))]
+    #[at_build(const { or_stop_at::<op::axpby>(static_agreement(<(X, Y)>::OUTLINES, X_Y)) })]
     #[refusal(Breach)]
     pub fn axpby<T, X, Y>(alpha: T, x: X, beta: T, y: Y)
     where
@@ -235,7 +237,7 @@ fallible!(
     /// assert_eq!(c.as_slice(), [7, 10, 15, 22]);
     /// ```
     #[try_form(try_gemm)]
-    #[at_build(static_product([A::Layout::OUTLINE, B::Layout::OUTLINE, C::Layout::OUTLINE]))]
+    #[at_build(const { or_stop_at::<op::gemm>(static_product([A::Layout::OUTLINE, B::Layout::OUTLINE, C::Layout::OUTLINE])) })]
     #[refusal(Breach)]
     pub fn gemm<T, X, Y, A, B, C>(a: A, b: B, c: C)
     where

@@ -35,7 +35,7 @@ impl<O: IntoTensor> Operand for O {}
 
 /// An [`Operand`] whose elements of type `T` safe code can read.
 #[diagnostic::on_unimplemented(
-    message = "`{Self}` is not a source of `{T}`",
+    message = "this is not a source of `{T}`",
     label = "pass a view of `{T}`, or a reference to a view or an owned tensor"
 )]
 pub trait Source<T>: Operand<Storage: Loads<Element = T>> {}
@@ -45,7 +45,7 @@ impl<T, O: Operand<Storage: Loads<Element = T>>> Source<T> for O {}
 
 /// An [`Operand`] whose elements of type `T` safe code can write.
 #[diagnostic::on_unimplemented(
-    message = "`{Self}` is not a target for `{T}`",
+    message = "this is not a target for `{T}`",
     label = "pass a mutable view of `{T}`, or `&mut` of one or of an owned tensor",
     note = "the source comes first, and the target second; `map` converts between types"
 )]
@@ -54,6 +54,12 @@ pub trait Target<T>: Operand<Storage: Stores<Element = T>> {}
 #[diagnostic::do_not_recommend]
 impl<T, O: Operand<Storage: Stores<Element = T>>> Target<T> for O {}
 
+/// The private half of [`Operand`].
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not an operand",
+    label = "pass a view, or a reference to a view or an owned tensor",
+    note = "a slice or a `Vec` has no shape: `View::new(&data, layout)` gives it one"
+)]
 pub trait IntoTensor {
     type Storage: Storage;
     type Layout: AnyLayout;
@@ -61,6 +67,7 @@ pub trait IntoTensor {
     fn into_tensor(self) -> Tensor<Self::Storage, Self::Layout>;
 }
 
+#[diagnostic::do_not_recommend]
 impl<S: Storage, L: AnyLayout> IntoTensor for Tensor<S, L> {
     type Storage = S;
     type Layout = L;
@@ -71,6 +78,7 @@ impl<S: Storage, L: AnyLayout> IntoTensor for Tensor<S, L> {
     }
 }
 
+#[diagnostic::do_not_recommend]
 impl<'a, S: Readable, L: AnyLayout> IntoTensor for &'a Tensor<S, L> {
     type Storage = Shared<'a, S::Element>;
     type Layout = L;
@@ -81,6 +89,7 @@ impl<'a, S: Readable, L: AnyLayout> IntoTensor for &'a Tensor<S, L> {
     }
 }
 
+#[diagnostic::do_not_recommend]
 impl<'a, S: Writable, L: AnyLayout> IntoTensor for &'a mut Tensor<S, L> {
     type Storage = Unique<'a, S::Element>;
     type Layout = L;

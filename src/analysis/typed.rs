@@ -1,7 +1,9 @@
 //! The questions, as methods of typed layouts. `DynLayout` answers them.
 
 use super::{Access, BankConflicts, Sectors};
+use crate::error::or_stop_at;
 use crate::error::site::first;
+use crate::op;
 use crate::{
     Layout,
     dynamic::{DynLayout, DynTuple},
@@ -36,7 +38,7 @@ impl<A: Tree, Z: Swizzling> Layout<A, Z> {
         /// assert_eq!(layout!((2, 3) : (0, 1)).locate(2), [(0, 2), (1, 2)]);
         /// ```
         #[try_form(try_locate)]
-        #[at_build(first(&[IntegerStrides::<A>::RESULT, A::OUTLINE.check_tuple_width()]))]
+        #[at_build(const { or_stop_at::<op::locate>(first(&[IntegerStrides::<A>::RESULT, A::OUTLINE.check_tuple_width()])) })]
         pub fn locate(self, offset: isize) -> Vec<Plain<CountersOf<A>>> {
             let found = DynLayout::from(self).try_locate(offset).rule()?;
             Ok(found.into_iter().map(point::<A>).collect())
@@ -44,21 +46,21 @@ impl<A: Tree, Z: Swizzling> Layout<A, Z> {
 
         /// Two coordinates that share an offset, if any do: the one of lower index first.
         #[try_form(try_collision)]
-        #[at_build(A::OUTLINE.check_tuple_width())]
+        #[at_build(const { or_stop_at::<op::collision>(A::OUTLINE.check_tuple_width()) })]
         pub fn collision(self) -> Option<[Plain<CountersOf<A>>; 2]> {
             Ok(DynLayout::from(self).try_collision().rule()?.map(|pair| pair.map(point::<A>)))
         }
 
         /// Whether no two coordinates share an offset. [`collision`](Self::collision) names two that do.
         #[try_form(try_is_injective)]
-        #[at_build(Ok(()))]
+        #[at_build(const { or_stop_at::<op::is_injective>(Ok(())) })]
         pub fn is_injective(self) -> bool {
             DynLayout::from(self).try_is_injective().rule()
         }
 
         /// Whether the offsets fill a range, each once, in any order. The range need not start at 0.
         #[try_form(try_is_contiguous)]
-        #[at_build(IntegerStrides::<A>::RESULT)]
+        #[at_build(const { or_stop_at::<op::is_contiguous>(IntegerStrides::<A>::RESULT) })]
         pub fn is_contiguous(self) -> bool {
             DynLayout::from(self).try_is_contiguous().rule()
         }
@@ -72,7 +74,7 @@ impl<A: Tree, Z: Swizzling> Layout<A, Z> {
         /// assert!(layout!((2, n) : (1, 2)).same_function(layout!(6 : 1)));
         /// ```
         #[try_form(try_same_function)]
-        #[at_build(Ok(()))]
+        #[at_build(const { or_stop_at::<op::same_function>(Ok(())) })]
         pub fn same_function(self, other: impl Into<DynLayout>) -> bool {
             DynLayout::from(self).try_same_function(other).rule()
         }
@@ -80,7 +82,7 @@ impl<A: Tree, Z: Swizzling> Layout<A, Z> {
         /// What it costs in shared memory for each thread of mode 0 to load or store its values:
         /// see [`DynLayout::bank_conflicts`].
         #[try_form(try_bank_conflicts)]
-        #[at_build(IntegerStrides::<A>::RESULT)]
+        #[at_build(const { or_stop_at::<op::bank_conflicts>(IntegerStrides::<A>::RESULT) })]
         pub fn bank_conflicts(self, access: Access) -> BankConflicts {
             DynLayout::from(self).try_bank_conflicts(access).rule()
         }
@@ -88,7 +90,7 @@ impl<A: Tree, Z: Swizzling> Layout<A, Z> {
         /// What it costs in global memory for each thread of mode 0 to load or store its values:
         /// see [`DynLayout::sectors`].
         #[try_form(try_sectors)]
-        #[at_build(IntegerStrides::<A>::RESULT)]
+        #[at_build(const { or_stop_at::<op::sectors>(IntegerStrides::<A>::RESULT) })]
         pub fn sectors(self, access: Access) -> Sectors {
             DynLayout::from(self).try_sectors(access).rule()
         }

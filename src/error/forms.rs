@@ -10,25 +10,33 @@ use super::{LayoutError, Rule};
 /// | Kind | Marked by | Where static leaves break a rule |
 /// |---|---|---|
 /// | typed | a first bound `Check<..>: Holds` | `cargo check` fails for `x`, and `cargo build` for `try_x` |
-/// | typed, with no bound | `#[at_build(a constant Finding)]` | `cargo build` fails for both |
+/// | typed, with no bound | `#[at_build(const { or_stop_at(..) })]` | `cargo build` fails for both |
 /// | run-time rank | neither | |
 ///
-/// The first kind may add an `at_build` check too. The second may name another error type for its
-/// body, in `#[refusal(..)]`.
+/// The first kind may have an `at_build` too, which must then cover its `Check`. The second may name
+/// another error type for its body, in `#[refusal(..)]`.
+///
+/// Whatever an error may quote comes from the caller as it was written. Otherwise the compiler would
+/// add a dozen lines about this macro.
 ///
 /// Call it with parentheses, so that rustfmt formats the functions. A parameter or predicate takes
-/// one bound, and one that ends in `>` goes in the `where` clause.
+/// one bound, and one of more than one word goes in the `where` clause.
 macro_rules! fallible {
     (@refusal) => { $crate::error::Rule };
     (@refusal $refusal:ty) => { $refusal };
-    // The name and `Holds` are taken as `tt`, so that errors quote the caller's line and not this one.
+    (@stop [$own:expr] $($check:tt)*) => { $own };
+    // A path that begins and ends with the caller's tokens counts as the caller's.
+    (@stop [] $check:tt [$($arguments:ty),*] $holds:tt) => {{
+        use $crate::types::request::AtBuild as $check;
+        $check::<$($arguments),*>::$holds
+    }};
     ($(
         $(#[doc $($doc:tt)*])*
         #[try_form($try_name:tt)]
         $(#[at_build($further:expr)])?
-        pub fn $name:tt $(<$($generic:ident $($constant:ident)? $(: $kind:path)?),* $(,)?>)?
+        pub fn $name:tt $(<$($generic:ident $($constant:ident)? $(: $kind:tt)?),* $(,)?>)?
             ($($parameters:tt)*) $(-> $output:ty)?
-        where $check:ident<$op:ty, $subject:ty, $argument:ty $(,)?>: $holds:tt, $($bounded:ty: $bound:path,)*
+        where $check:tt<$op:ty, $subject:ty, $argument:ty $(,)?>: $holds:tt, $($bounded:ty: $bound:path,)*
         $body:block
     )*) => {$(
         $crate::error::fallible! {
@@ -36,7 +44,7 @@ macro_rules! fallible {
             [$($($generic $($constant)? $(: $kind)?),*)?] ($($parameters)*) [$($output)?]
             [$check<$op, $subject, $argument>: $holds,] [$($bounded: $bound,)*]
             <$op as $crate::error::Named>::NAME, $crate::error::Rule,
-            [$op, $crate::error::site::first(&[$crate::types::request::static_result::<$op, $subject, $argument>(), $($further)?])]
+            [$crate::error::fallible!(@stop [$($further)?] $check [$op, $subject, $argument] $holds)]
             "If run-time values break a rule. If static leaves break one, `cargo build` fails."
             [#[inline(always)]] $body
         }
@@ -46,7 +54,7 @@ macro_rules! fallible {
         #[try_form($try_name:tt)]
         #[at_build($verdict:expr)]
         $(#[refusal($refusal:ty)])?
-        pub fn $name:tt $(<$($generic:ident $($constant:ident)? $(: $kind:path)?),* $(,)?>)?
+        pub fn $name:tt $(<$($generic:ident $($constant:ident)? $(: $kind:tt)?),* $(,)?>)?
             ($($parameters:tt)*) $(-> $output:ty)?
         $(where $($bounded:ty: $bound:path,)*)?
         $body:block
@@ -54,7 +62,7 @@ macro_rules! fallible {
         $crate::error::fallible! {
             @both [$(#[doc $($doc)*])*] [#[inline(always)]] [] $name $try_name
             [$($($generic $($constant)? $(: $kind)?),*)?] ($($parameters)*) [$($output)?]
-            [] [$($($bounded: $bound,)*)?] stringify!($name), $crate::error::fallible!(@refusal $($refusal)?), [$crate::op::$name, $verdict]
+            [] [$($($bounded: $bound,)*)?] stringify!($name), $crate::error::fallible!(@refusal $($refusal)?), [$verdict]
             "If run-time values break a rule. If static leaves break one, `cargo build` fails."
             [#[inline(always)]] $body
         }
@@ -62,7 +70,7 @@ macro_rules! fallible {
     ($(
         $(#[doc $($doc:tt)*])*
         #[try_form($try_name:tt)]
-        pub fn $name:tt $(<$($generic:ident $(: $kind:path)?),*>)? ($($parameters:tt)*) -> $output:ty
+        pub fn $name:tt $(<$($generic:ident $(: $kind:tt)?),*>)? ($($parameters:tt)*) -> $output:ty
         $body:block
     )*) => {$(
         $crate::error::fallible! {
@@ -77,7 +85,7 @@ macro_rules! fallible {
     (
         @both [$($docs:tt)*] [$($inline:tt)*] [$($short_only:tt)*] $name:tt $try_name:tt
         [$($generics:tt)*] $parameters:tt [$($output:ty)?] [$($check:tt)*] [$($bounds:tt)*]
-        $operation:expr, $refusal:ty, [$($op:ty, $verdict:expr)?] $errors:literal [$($on_body:tt)*] $body:block
+        $operation:expr, $refusal:ty, [$($verdict:expr)?] $errors:literal [$($on_body:tt)*] $body:block
     ) => {
         $($docs)*
         ///
@@ -92,7 +100,7 @@ macro_rules! fallible {
             $($check)*
             $($bounds)*
         {
-            $(const { $crate::error::or_stop_at::<$op>($verdict) };)?
+            $($verdict;)?
             // Not through the `try_` form, which would copy a large result once more.
             match $crate::error::run::<_, $refusal>($($on_body)* move || $body) {
                 Ok(value) => value,
@@ -111,7 +119,7 @@ macro_rules! fallible {
         where
             $($bounds)*
         {
-            $(const { $crate::error::or_stop_at::<$op>($verdict) };)?
+            $($verdict;)?
             match $crate::error::run::<_, $refusal>($($on_body)* move || $body) {
                 Ok(value) => Ok(value),
                 Err(refusal) => Err($crate::error::Refusal::named(refusal, $operation)),

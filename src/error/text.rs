@@ -7,8 +7,10 @@ pub struct Text {
 }
 
 impl Text {
+    /// No text.
     pub const EMPTY: Self = Self { bytes: [0; 1024], length: 0 };
 
+    /// Adds text.
     pub const fn push(&mut self, text: &str) {
         let mut bytes = text.as_bytes();
         while let [first, rest @ ..] = bytes {
@@ -17,6 +19,7 @@ impl Text {
         }
     }
 
+    /// Adds one byte.
     pub const fn push_byte(&mut self, byte: u8) {
         if self.length < self.bytes.len() {
             self.bytes[self.length] = byte;
@@ -24,6 +27,7 @@ impl Text {
         }
     }
 
+    /// Adds a number.
     pub const fn push_decimal(&mut self, number: usize) {
         if number >= 10 {
             self.push_decimal(number / 10);
@@ -59,6 +63,7 @@ impl Text {
         self.length < self.bytes.len()
     }
 
+    /// What was written.
     pub const fn as_str(&self) -> &str {
         match core::str::from_utf8(self.bytes.split_at(self.length).0) {
             Ok(text) => text,

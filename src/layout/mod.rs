@@ -85,6 +85,7 @@ pub struct Layout<A, Z = Unswizzled> {
     pub(crate) swizzle: Z,
 }
 
+#[diagnostic::do_not_recommend]
 impl<A: Node, Z: SwizzleState> Subject for Layout<A, Z> {
     type Tree = A;
     type Swizzle = Z;

@@ -50,6 +50,7 @@ macro_rules! assert_layout {
     label = "write `Layout![..]`, or the layout's text"
 )]
 pub trait Pinned {
+    /// The text.
     const TEXT: Text;
 }
 
@@ -141,6 +142,7 @@ impl<F: FnOnce() -> PhantomData<P>, P: Pinned> Witness for F {
     const TEXT: Text = P::TEXT;
 }
 
+/// Stops the build unless the found layout has the expected text.
 #[inline(always)]
 pub fn assert_layout<F: Witness, E: Witness>(_: F, _: E) {
     const { compare(&F::TEXT, &E::TEXT) }

@@ -50,6 +50,7 @@ pub struct IntTuple<A>(pub(crate) A);
 #[must_use]
 pub struct StrideTuple<A>(pub(crate) A);
 
+#[diagnostic::do_not_recommend]
 impl<A: Node> Subject for IntTuple<A> {
     type Tree = A;
     type Swizzle = Unswizzled;

@@ -3,8 +3,9 @@
 #![allow(unsafe_code, reason = "the trait's methods are unsafe; these impls rely on nothing")]
 
 use super::access::names_element;
-use super::{Movable, Tensor, derive::shifts_freely};
+use super::{Movable, Tensor};
 use crate::error::or_stop_at;
+use crate::types::request::valid_and;
 use crate::{
     Layout, Unstrided,
     error::fallible,
@@ -79,7 +80,16 @@ impl<P: Point> Movable for Coordinates<P> {
     }
 }
 
-shifts_freely!([P: Point] Coordinates<P>);
+impl<P: Point, A: Tree, Z: Swizzling> Tensor<Coordinates<P>, Layout<A, Z>> {
+    /// The same shape, with its origin at `start`. A coordinate of the wrong shape stops the
+    /// build.
+    #[inline(always)]
+    pub fn domain_offset<C: Coord>(self, start: C) -> Tensor<Coordinates<P>, Layout<A, Moved<Z>>> {
+        const { or_stop_at::<op::domain_offset>(names_element::<False, A, C>()) };
+        let (storage, swizzle) = self.storage.moved_to(self.place_of(start));
+        Tensor::unconfined(storage, Layout { tree: self.layout.tree, swizzle })
+    }
+}
 
 impl<P: Point, A: Tree> CoordTensor<P, Layout<A>> {
     /// The coordinate in the whole of the element at `coordinate`, which may lie past the shape.
@@ -115,7 +125,7 @@ fallible!(
     /// ```
     #[doc(alias = "make_identity_tensor")]
     #[try_form(try_identity_tensor)]
-    #[at_build(S::ShapeTree::OUTLINE.check_tuple_width())]
+    #[at_build(const { or_stop_at::<op::identity_tensor>(valid_and::<op::identity_tensor, Unstrided<S>, ()>(S::ShapeTree::OUTLINE.check_tuple_width())) })]
     pub fn identity_tensor<S: Shape>(
         shape: S,
     ) -> CoordTensor<Plain<S::ShapeTree>, Layout<Identity<S::ShapeTree>>>

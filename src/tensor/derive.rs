@@ -4,6 +4,7 @@
 
 use super::{Borrowed, Storage, Tensor};
 use crate::Applied;
+use crate::error::or_stop_at;
 use crate::error::site::rule_of;
 use crate::types::request::without_overlap;
 use crate::{
@@ -185,7 +186,7 @@ impl<S: Storage, A: Tree, Z: Swizzling> Tensor<S, Layout<A, Z>> {
         /// See [`Layout::compose`]. On a safe view, each offset of `tiler` must be an index of the
         /// view, and on a mutable one no offset may repeat.
         #[try_form(try_compose)]
-        #[at_build(without_overlap::<op::compose, Self, T>())]
+        #[at_build(const { or_stop_at::<op::compose>(without_overlap::<op::compose, Self, T>()) })]
         pub fn compose<T: Tiler>(self, tiler: T) -> Applied<op::compose, Self, T>
         where
             Check<op::compose, Self, T>: Holds,
@@ -196,7 +197,7 @@ impl<S: Storage, A: Tree, Z: Swizzling> Tensor<S, Layout<A, Z>> {
         /// See [`Layout::logical_divide`]. On a safe view the tiles must fit exactly: for ragged
         /// edges see [`tiles`](Self::tiles) and [`masked`](Self::masked).
         #[try_form(try_logical_divide)]
-        #[at_build(without_overlap::<op::logical_divide, Self, T>())]
+        #[at_build(const { or_stop_at::<op::logical_divide>(without_overlap::<op::logical_divide, Self, T>()) })]
         pub fn logical_divide<T: Tiler>(self, tiler: T) -> Applied<op::logical_divide, Self, T>
         where
             Check<op::logical_divide, Self, T>: Holds,
@@ -206,7 +207,7 @@ impl<S: Storage, A: Tree, Z: Swizzling> Tensor<S, Layout<A, Z>> {
 
         /// See [`Layout::zipped_divide`]. On a safe view the tiles must fit exactly.
         #[try_form(try_zipped_divide)]
-        #[at_build(without_overlap::<op::zipped_divide, Self, T>())]
+        #[at_build(const { or_stop_at::<op::zipped_divide>(without_overlap::<op::zipped_divide, Self, T>()) })]
         pub fn zipped_divide<T: Tiler>(self, tiler: T) -> Applied<op::zipped_divide, Self, T>
         where
             Check<op::zipped_divide, Self, T>: Holds,
@@ -216,7 +217,7 @@ impl<S: Storage, A: Tree, Z: Swizzling> Tensor<S, Layout<A, Z>> {
 
         /// See [`Layout::tiled_divide`]. On a safe view the tiles must fit exactly.
         #[try_form(try_tiled_divide)]
-        #[at_build(without_overlap::<op::tiled_divide, Self, T>())]
+        #[at_build(const { or_stop_at::<op::tiled_divide>(without_overlap::<op::tiled_divide, Self, T>()) })]
         pub fn tiled_divide<T: Tiler>(self, tiler: T) -> Applied<op::tiled_divide, Self, T>
         where
             Check<op::tiled_divide, Self, T>: Holds,
@@ -226,7 +227,7 @@ impl<S: Storage, A: Tree, Z: Swizzling> Tensor<S, Layout<A, Z>> {
 
         /// See [`Layout::flat_divide`]. On a safe view the tiles must fit exactly.
         #[try_form(try_flat_divide)]
-        #[at_build(without_overlap::<op::flat_divide, Self, T>())]
+        #[at_build(const { or_stop_at::<op::flat_divide>(without_overlap::<op::flat_divide, Self, T>()) })]
         pub fn flat_divide<T: Tiler>(self, tiler: T) -> Applied<op::flat_divide, Self, T>
         where
             Check<op::flat_divide, Self, T>: Holds,
@@ -247,7 +248,7 @@ impl<S: Storage, A: Tree, Z: Swizzling> Tensor<S, Layout<A, Z>> {
         /// assert_eq!(band[(0, 0, 1)], matrix[(2, 4)]);
         /// ```
         #[try_form(try_local_tile)]
-        #[at_build(without_overlap::<op::local_tile, Self, (T, C)>())]
+        #[at_build(const { or_stop_at::<op::local_tile>(without_overlap::<op::local_tile, Self, (T, C)>()) })]
         pub fn local_tile<T: Tiler, C: Coord>(
             self,
             tiler: T,
@@ -262,7 +263,7 @@ impl<S: Storage, A: Tree, Z: Swizzling> Tensor<S, Layout<A, Z>> {
         /// [`local_tile`](Self::local_tile), without the entries of `tiler` and `coordinate` at
         /// which `projection` has `..`. CuTe's `Step<_1, X, _1>` is `coord!(1, _, 1)`.
         #[try_form(try_local_tile_projected)]
-        #[at_build(without_overlap::<op::local_tile_projected, Self, (T, C, P)>())]
+        #[at_build(const { or_stop_at::<op::local_tile_projected>(without_overlap::<op::local_tile_projected, Self, (T, C, P)>()) })]
         pub fn local_tile_projected<T: Tiler, C: Coord, P: Coord>(
             self,
             tiler: T,
@@ -338,20 +339,3 @@ impl<S: Borrowed, A: Tree, Z: Swizzling> Tensor<S, Layout<A, Z>> {
         }
     );
 }
-
-/// Gives a storage without invariants the `domain_offset` that keeps the shape.
-macro_rules! shifts_freely {
-    ([$($generics:tt)*] $storage:ty) => {
-        impl<$($generics)*, A: Tree, Z: Swizzling> Tensor<$storage, Layout<A, Z>> {
-            /// The same shape, with its origin at `start`. A coordinate of the wrong shape stops the
-            /// build.
-            #[inline(always)]
-            pub fn domain_offset<C: Coord>(self, start: C) -> Tensor<$storage, Layout<A, Moved<Z>>> {
-                const { or_stop_at::<op::domain_offset>(names_element::<False, A, C>()) };
-                let (storage, swizzle) = self.storage.moved_to(self.place_of(start));
-                Tensor::unconfined(storage, Layout { tree: self.layout.tree, swizzle })
-            }
-        }
-    };
-}
-pub(super) use shifts_freely;

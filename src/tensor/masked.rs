@@ -11,6 +11,7 @@ use super::{
     Writable, storage::Confining,
 };
 use crate::error::or_stop_at;
+use crate::types::request::valid_and;
 use crate::types::tree::Node;
 use crate::{
     Layout,
@@ -85,7 +86,7 @@ impl<S: Borrowed, A: Tree, Z: Swizzling> Tensor<S, Layout<A, Z>> {
         /// assert_eq!((corner.get((0, 0)), corner.get((1, 0))), (Some(&14), None));
         /// ```
         #[try_form(try_masked)]
-        #[at_build(RoundedUp::<A, T>::OUTLINE.check_tuple_width())]
+        #[at_build(const { or_stop_at::<op::masked>(valid_and::<op::masked, Layout<A>, T>(RoundedUp::<A, T>::OUTLINE.check_tuple_width())) })]
         pub fn masked<T: Shape>(self, tile: T) -> MaskedView<Self, A, T>
         where
             Check<op::masked, Layout<A>, T>: Holds,

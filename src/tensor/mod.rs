@@ -74,6 +74,7 @@ use crate::{
     },
 };
 
+#[diagnostic::do_not_recommend]
 impl<S: Storage, A: Node, Z: SwizzleState> Subject for Tensor<S, Layout<A, Z>> {
     const EXCLUSIVE: bool = S::EXCLUSIVE;
 

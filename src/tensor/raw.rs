@@ -3,7 +3,7 @@
 #![allow(unsafe_code)]
 
 use super::access::names_element;
-use super::{AnyLayout, Distance, Movable, Tensor, Writable, derive::shifts_freely};
+use super::{AnyLayout, Distance, Movable, Tensor, Writable};
 use crate::error::or_stop_at;
 use crate::op;
 use crate::{
@@ -78,7 +78,16 @@ impl<T> Movable for Raw<T> {
     }
 }
 
-shifts_freely!([T] Raw<T>);
+impl<T, A: Tree, Z: Swizzling> Tensor<Raw<T>, Layout<A, Z>> {
+    /// The same shape, with its origin at `start`. A coordinate of the wrong shape stops the
+    /// build.
+    #[inline(always)]
+    pub fn domain_offset<C: Coord>(self, start: C) -> Tensor<Raw<T>, Layout<A, Moved<Z>>> {
+        const { or_stop_at::<op::domain_offset>(names_element::<False, A, C>()) };
+        let (storage, swizzle) = self.storage.moved_to(self.place_of(start));
+        Tensor::unconfined(storage, Layout { tree: self.layout.tree, swizzle })
+    }
+}
 
 impl<T, A: Tree, Z: Swizzling> RawTensor<T, Layout<A, Z>> {
     /// The tensor whose offset 0 is at `origin`. Basis strides stop the build.
@@ -127,7 +136,7 @@ impl<T, A: Tree, Z: Swizzling> RawTensor<T, Layout<A, Z>> {
     fallible!(
         /// Moves the pointer, outside any swizzle. `distance` must be a whole number of elements.
         #[try_form(try_offset)]
-        #[at_build(Ok(()))]
+        #[at_build(const { or_stop_at::<op::offset>(Ok(())) })]
         pub fn offset(self, distance: impl Distance) -> Self {
             let origin = self.storage.origin.wrapping_offset(distance.in_elements::<T>()?);
             Ok(Tensor::unconfined(Raw { origin }, self.layout))

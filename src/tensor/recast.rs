@@ -3,7 +3,9 @@
 #![allow(unsafe_code)]
 
 use super::{Raw, RawTensor, Shared, Tensor, Unique, View, ViewMut};
+use crate::error::or_stop_at;
 use crate::error::site::{Finding, anywhere, first, rule_of};
+use crate::types::request::valid_and;
 use crate::{
     Layout,
     error::{Rule, fallible, require},
@@ -98,7 +100,7 @@ macro_rules! recasts {
                 /// The same memory as arrays of `N` neighbouring elements, so that one index loads or
                 /// stores a vector. The view must hold each array whole.
                 #[try_form(try_vectorized)]
-                #[at_build(is_factor::<[T; N], T, Const<N>>())]
+                #[at_build(const { or_stop_at::<op::vectorized>(valid_and::<op::vectorized, Self, Const<N>>(is_factor::<[T; N], T, Const<N>>())) })]
                 pub fn vectorized<const N: usize>(self) -> $view<'a, [T; N], Wide<A, Z, Const<N>>>
                 where
                     Check<op::vectorized, Self, Const<N>>: Holds,
@@ -121,7 +123,7 @@ macro_rules! recasts {
                 /// `view.upcast::<u32, _>(shape!(2))`. The view must hold each whole, and aligned.
                 #[doc(alias = "recast")]
                 #[try_form(try_upcast)]
-                #[at_build(is_factor::<U, T, F>())]
+                #[at_build(const { or_stop_at::<op::upcast>(valid_and::<op::upcast, Layout<A, Z>, F>(is_factor::<U, T, F>())) })]
                 pub fn upcast<U: $to, F: Shape>(self, factor: F) -> $view<'a, U, Wide<A, Z, F>>
                 where
                     Check<op::upcast, Layout<A, Z>, F>: Holds,
@@ -140,7 +142,7 @@ macro_rules! recasts {
                 /// The same memory as elements `U`, which are `factor` times as narrow.
                 #[doc(alias = "recast")]
                 #[try_form(try_downcast)]
-                #[at_build(is_factor::<T, U, F>())]
+                #[at_build(const { or_stop_at::<op::downcast>(valid_and::<op::downcast, Layout<A, Z>, F>(is_factor::<T, U, F>())) })]
                 pub fn downcast<U: $to, F: Shape>(self, factor: F) -> $view<'a, U, Thin<A, Z, F>>
                 where
                     Check<op::downcast, Layout<A, Z>, F>: Holds,
@@ -169,7 +171,7 @@ impl<T, A: Tree, Z: Swizzling> RawTensor<T, Layout<A, Z>> {
         /// each whole; alignment is left to the caller.
         #[doc(alias = "recast")]
         #[try_form(try_upcast)]
-        #[at_build(is_factor::<U, T, F>())]
+        #[at_build(const { or_stop_at::<op::upcast>(valid_and::<op::upcast, Layout<A, Z>, F>(is_factor::<U, T, F>())) })]
         pub fn upcast<U, F: Shape>(self, factor: F) -> RawTensor<U, Wide<A, Z, F>>
         where
             Check<op::upcast, Layout<A, Z>, F>: Holds,
@@ -181,7 +183,7 @@ impl<T, A: Tree, Z: Swizzling> RawTensor<T, Layout<A, Z>> {
         /// The same memory as elements `U`, which are `factor` times as narrow.
         #[doc(alias = "recast")]
         #[try_form(try_downcast)]
-        #[at_build(is_factor::<T, U, F>())]
+        #[at_build(const { or_stop_at::<op::downcast>(valid_and::<op::downcast, Layout<A, Z>, F>(is_factor::<T, U, F>())) })]
         pub fn downcast<U, F: Shape>(self, factor: F) -> RawTensor<U, Thin<A, Z, F>>
         where
             Check<op::downcast, Layout<A, Z>, F>: Holds,

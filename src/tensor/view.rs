@@ -136,67 +136,128 @@ fn place<T, B: Buffer<T> + ?Sized, L: AnyLayout>(
     check_room(bounds, origin, buffer.elements().len()).map(|()| origin)
 }
 
-macro_rules! constructors {
-    ($view:ident, $($mutable:ident)?, exclusive: $exclusive:literal, $refused:literal) => {
-        impl<'a, T, L: AnyLayout> $view<'a, T, L> {
-            /// A view of `buffer`. Offset 0 is its first element, or, if some offsets are negative,
-            /// the least offset is. A static layout that outruns an array stops the build.
-            ///
-            /// # Panics
-            ///
-            #[doc = $refused]
-            #[inline(always)]
-            #[track_caller]
-            pub fn new<B: Buffer<T> + ?Sized>(buffer: &'a $($mutable)? B, layout: L) -> Self {
-                const { or_stop_at::<op::view>(suits_buffer::<L>(B::LENGTH, $exclusive)) };
-                or_panic(Self::checked(buffer, None, layout).map_err(|rule| LayoutError::new("view", rule)))
-            }
-
-            /// [`new`](Self::new) as a `Result`.
-            ///
-            /// # Errors
-            ///
-            #[doc = $refused]
-            #[inline(always)]
-            pub fn try_new<B: Buffer<T> + ?Sized>(buffer: &'a $($mutable)? B, layout: L) -> Result<Self, LayoutError> {
-                const { or_stop_at::<op::view>(suits_buffer::<L>(B::LENGTH, $exclusive)) };
-                Self::checked(buffer, None, layout).map_err(|rule| LayoutError::new("view", rule))
-            }
-
-            /// A view whose offset 0 lies `origin` into `buffer`.
-            ///
-            /// # Panics
-            ///
-            #[doc = $refused]
-            #[inline(always)]
-            #[track_caller]
-            pub fn with_origin<B: Buffer<T> + ?Sized>(buffer: &'a $($mutable)? B, origin: impl Distance, layout: L) -> Self {
-                const { or_stop_at::<op::view>(suits_buffer::<L>(B::LENGTH, $exclusive)) };
-                let view = Self::checked(buffer, Some(origin.in_elements::<T>()), layout);
-                or_panic(view.map_err(|rule| LayoutError::new("view", rule)))
-            }
-
-            /// [`with_origin`](Self::with_origin) as a `Result`.
-            ///
-            /// # Errors
-            ///
-            #[doc = $refused]
-            #[inline(always)]
-            pub fn try_with_origin<B: Buffer<T> + ?Sized>(
-                buffer: &'a $($mutable)? B,
-                origin: impl Distance,
-                layout: L,
-            ) -> Result<Self, LayoutError> {
-                const { or_stop_at::<op::view>(suits_buffer::<L>(B::LENGTH, $exclusive)) };
-                Self::checked(buffer, Some(origin.in_elements::<T>()), layout)
-                    .map_err(|rule| LayoutError::new("view", rule))
-            }
-        }
-    };
+#[inline(always)]
+fn of_view(rule: Rule) -> LayoutError {
+    LayoutError::new("view", rule)
 }
 
-constructors!(View, , exclusive: false, "If an offset lies outside the buffer.");
-constructors!(ViewMut, mut, exclusive: true, "If an offset lies outside the buffer, or two coordinates share one.");
+// Written out twice, because a build error inside a macro is several lines longer.
+impl<'a, T, L: AnyLayout> View<'a, T, L> {
+    /// A view of `buffer`. Offset 0 is its first element, or, if some offsets are negative,
+    /// the least offset is. A static layout that outruns an array stops the build.
+    ///
+    /// # Panics
+    ///
+    /// If an offset lies outside the buffer.
+    #[inline(always)]
+    #[track_caller]
+    pub fn new<B: Buffer<T> + ?Sized>(buffer: &'a B, layout: L) -> Self {
+        const { or_stop_at::<op::view>(suits_buffer::<L>(B::LENGTH, false)) };
+        or_panic(Self::checked(buffer, None, layout))
+    }
+
+    /// [`new`](Self::new) as a `Result`.
+    ///
+    /// # Errors
+    ///
+    /// If an offset lies outside the buffer.
+    #[inline(always)]
+    pub fn try_new<B: Buffer<T> + ?Sized>(buffer: &'a B, layout: L) -> Result<Self, LayoutError> {
+        const { or_stop_at::<op::view>(suits_buffer::<L>(B::LENGTH, false)) };
+        Self::checked(buffer, None, layout)
+    }
+
+    /// A view whose offset 0 lies `origin` into `buffer`.
+    ///
+    /// # Panics
+    ///
+    /// If an offset lies outside the buffer.
+    #[inline(always)]
+    #[track_caller]
+    pub fn with_origin<B: Buffer<T> + ?Sized>(
+        buffer: &'a B,
+        origin: impl Distance,
+        layout: L,
+    ) -> Self {
+        const { or_stop_at::<op::view>(suits_buffer::<L>(B::LENGTH, false)) };
+        or_panic(Self::checked(buffer, Some(origin.in_elements::<T>()), layout))
+    }
+
+    /// [`with_origin`](Self::with_origin) as a `Result`.
+    ///
+    /// # Errors
+    ///
+    /// If an offset lies outside the buffer.
+    #[inline(always)]
+    pub fn try_with_origin<B: Buffer<T> + ?Sized>(
+        buffer: &'a B,
+        origin: impl Distance,
+        layout: L,
+    ) -> Result<Self, LayoutError> {
+        const { or_stop_at::<op::view>(suits_buffer::<L>(B::LENGTH, false)) };
+        Self::checked(buffer, Some(origin.in_elements::<T>()), layout)
+    }
+}
+
+impl<'a, T, L: AnyLayout> ViewMut<'a, T, L> {
+    /// A view of `buffer`. Offset 0 is its first element, or, if some offsets are negative,
+    /// the least offset is. A static layout that outruns an array stops the build.
+    ///
+    /// # Panics
+    ///
+    /// If an offset lies outside the buffer, or two coordinates share one.
+    #[inline(always)]
+    #[track_caller]
+    pub fn new<B: Buffer<T> + ?Sized>(buffer: &'a mut B, layout: L) -> Self {
+        const { or_stop_at::<op::view>(suits_buffer::<L>(B::LENGTH, true)) };
+        or_panic(Self::checked(buffer, None, layout))
+    }
+
+    /// [`new`](Self::new) as a `Result`.
+    ///
+    /// # Errors
+    ///
+    /// If an offset lies outside the buffer, or two coordinates share one.
+    #[inline(always)]
+    pub fn try_new<B: Buffer<T> + ?Sized>(
+        buffer: &'a mut B,
+        layout: L,
+    ) -> Result<Self, LayoutError> {
+        const { or_stop_at::<op::view>(suits_buffer::<L>(B::LENGTH, true)) };
+        Self::checked(buffer, None, layout)
+    }
+
+    /// A view whose offset 0 lies `origin` into `buffer`.
+    ///
+    /// # Panics
+    ///
+    /// If an offset lies outside the buffer, or two coordinates share one.
+    #[inline(always)]
+    #[track_caller]
+    pub fn with_origin<B: Buffer<T> + ?Sized>(
+        buffer: &'a mut B,
+        origin: impl Distance,
+        layout: L,
+    ) -> Self {
+        const { or_stop_at::<op::view>(suits_buffer::<L>(B::LENGTH, true)) };
+        or_panic(Self::checked(buffer, Some(origin.in_elements::<T>()), layout))
+    }
+
+    /// [`with_origin`](Self::with_origin) as a `Result`.
+    ///
+    /// # Errors
+    ///
+    /// If an offset lies outside the buffer, or two coordinates share one.
+    #[inline(always)]
+    pub fn try_with_origin<B: Buffer<T> + ?Sized>(
+        buffer: &'a mut B,
+        origin: impl Distance,
+        layout: L,
+    ) -> Result<Self, LayoutError> {
+        const { or_stop_at::<op::view>(suits_buffer::<L>(B::LENGTH, true)) };
+        Self::checked(buffer, Some(origin.in_elements::<T>()), layout)
+    }
+}
 
 impl<'a, T, L: AnyLayout> View<'a, T, L> {
     #[inline(always)]
@@ -204,8 +265,8 @@ impl<'a, T, L: AnyLayout> View<'a, T, L> {
         buffer: &'a B,
         origin: Option<Result<isize, Rule>>,
         layout: L,
-    ) -> Result<Self, Rule> {
-        let origin = place(buffer, origin, &layout)?;
+    ) -> Result<Self, LayoutError> {
+        let origin = place(buffer, origin, &layout).map_err(of_view)?;
         // SAFETY: `place` checked I1 and I2 against the buffer, which is borrowed for `'a`.
         Ok(unsafe {
             Self::from_parts(Shared::new(buffer.elements().as_ptr().wrapping_add(origin)), layout)
@@ -219,9 +280,9 @@ impl<'a, T, L: AnyLayout> ViewMut<'a, T, L> {
         buffer: &'a mut B,
         origin: Option<Result<isize, Rule>>,
         layout: L,
-    ) -> Result<Self, Rule> {
-        let origin = place(buffer, origin, &layout)?;
-        check_exclusive(&layout)?;
+    ) -> Result<Self, LayoutError> {
+        let origin = place(buffer, origin, &layout).map_err(of_view)?;
+        check_exclusive(&layout).map_err(of_view)?;
         // SAFETY: I1 to I3 were just checked, and the buffer is borrowed mutably for `'a`.
         Ok(unsafe {
             Self::from_parts(

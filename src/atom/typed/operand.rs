@@ -77,15 +77,15 @@ macro_rules! kinds {
 
 kinds! {
     /// What a safe operation reads: a view, or a reference to a view or an owned tensor.
-    SafeSource: [+ Lent], "`{Self}` is not a safe source of `{T}`",
+    SafeSource: [+ Lent], "this is not a safe source of `{T}`",
         "pass a view, or a reference to an owned tensor; raw tensors need the `_raw` form";
     /// What a safe operation writes: a mutable view, or `&mut` of one or of an owned tensor.
-    SafeTarget: [+ Lent + Mutable], "`{Self}` is not a safe target for `{T}`",
+    SafeTarget: [+ Lent + Mutable], "this is not a safe target for `{T}`",
         "pass a mutable view, or `&mut` of an owned tensor; raw tensors need the `_raw` form";
     /// What an `unsafe` operation reads: a raw tensor, or any [`SafeSource`].
-    RawSource: [], "`{Self}` is not a source of `{T}`",
+    RawSource: [], "this is not a source of `{T}`",
         "pass a raw tensor, a view, or a reference to an owned tensor";
     /// What an `unsafe` operation writes: a raw tensor, or any [`SafeTarget`].
-    RawTarget: [+ Mutable], "`{Self}` is not a target for `{T}`",
+    RawTarget: [+ Mutable], "this is not a target for `{T}`",
         "pass a raw tensor, a mutable view, or `&mut` of an owned tensor";
 }

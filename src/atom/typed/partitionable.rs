@@ -16,8 +16,8 @@ use crate::{
 /// A tensor's part is a tensor. A layout's part comes with the offset to add, as from
 /// [`slice_and_offset`](Layout::slice_and_offset).
 #[diagnostic::on_unimplemented(
-    message = "`{Self}` cannot be partitioned",
-    label = "pass a layout, a view, a raw tensor or a coordinate tensor"
+    message = "this cannot be partitioned",
+    label = "pass a layout, a view, a raw tensor or a coordinate tensor; `.view()` or `.view_mut()` borrows an owned tensor"
 )]
 pub trait Partitionable: Subject + Sized {
     #[doc(hidden)]
@@ -48,6 +48,7 @@ pub type PartOf<L, O, X> = <L as Partitionable>::Part<Derived<TreeOf<L>, O, X>>;
 /// The same, for an operation that leaves the origin where it is.
 pub type RegroupedBy<L, O, X> = <L as Partitionable>::Regrouped<Derived<TreeOf<L>, O, X>>;
 
+#[diagnostic::do_not_recommend]
 impl<A: Node, Z: SwizzleState> Partitionable for Layout<A, Z> {
     type Part<B: Node> = (Layout<B, Moved<Z>>, isize);
     type Regrouped<B: Node> = Layout<B, Z>;
@@ -71,6 +72,7 @@ impl<A: Node, Z: SwizzleState> Partitionable for Layout<A, Z> {
     }
 }
 
+#[diagnostic::do_not_recommend]
 impl<S: Storage, A: Node, Z: SwizzleState> Partitionable for Tensor<S, Layout<A, Z>> {
     type Part<B: Node> = Tensor<S, Layout<B, Moved<Z>>>;
     type Regrouped<B: Node> = Tensor<S, Layout<B, Z>>;

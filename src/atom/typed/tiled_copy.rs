@@ -9,6 +9,7 @@ use super::{
     table::Invariant,
 };
 use crate::Applied;
+use crate::error::or_stop_at;
 use crate::types::request::without_overlap;
 use crate::{
     IntTuple, Layout, Unstrided,
@@ -140,7 +141,7 @@ impl<Atom: CopyAtom, Bits: Shape, Plan: CopyPlan> TiledCopy<Atom, Bits, Plan> {
         /// The part that `thread` plays. It must be below [`thread_count`](Self::thread_count).
         #[doc(alias = "get_slice")]
         #[try_form(try_thread)]
-        #[at_build(Ok(()))]
+        #[at_build(const { or_stop_at::<op::thread>(Ok(())) })]
         pub fn thread(self, thread: usize) -> ThreadCopy<Atom, Bits, Plan> {
             check_thread(thread, self.thread_count())?;
             Ok(ThreadCopy { thread, copy: PhantomData })
@@ -197,7 +198,7 @@ impl<Atom: CopyAtom, Bits: Shape, Plan: CopyPlan> ThreadCopy<Atom, Bits, Plan> {
     fallible!(
         /// The elements of a `source` tensor or layout that this thread supplies.
         #[try_form(try_partition_s)]
-        #[at_build(without_overlap::<op::partition_s, L, Self>())]
+        #[at_build(const { or_stop_at::<op::partition_s>(without_overlap::<op::partition_s, L, Self>()) })]
         pub fn partition_s<L: Partitionable>(
             self,
             source: L,
@@ -213,7 +214,7 @@ impl<Atom: CopyAtom, Bits: Shape, Plan: CopyPlan> ThreadCopy<Atom, Bits, Plan> {
 
         /// The elements of a `destination` tensor or layout that this thread receives.
         #[try_form(try_partition_d)]
-        #[at_build(without_overlap::<op::partition_d, L, Self>())]
+        #[at_build(const { or_stop_at::<op::partition_d>(without_overlap::<op::partition_d, L, Self>()) })]
         pub fn partition_d<L: Partitionable>(
             self,
             destination: L,

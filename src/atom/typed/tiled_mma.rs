@@ -8,6 +8,8 @@ use super::{
     table::Invariant,
 };
 use crate::Applied;
+use crate::error::or_stop_at;
+use crate::types::request::valid_and;
 use crate::types::request::without_overlap;
 use crate::{
     IntTuple, Layout, Unstrided,
@@ -127,7 +129,7 @@ impl<Atom: MmaAtom, Atoms: Layouts, P: Tiler> TiledMma<Atom, Atoms, P> {
         /// The part that `thread` plays. It must be a thread of [`thread_layout`](Self::thread_layout).
         #[doc(alias = "get_slice")]
         #[try_form(try_thread)]
-        #[at_build(Ok(()))]
+        #[at_build(const { or_stop_at::<op::thread>(Ok(())) })]
         pub fn thread(self, thread: usize) -> ThreadMma<Atom, Atoms, P> {
             let (seats, threads) =
                 (Layout::<<Self as MmaPlan>::Seats>::STATIC, self.thread_count());
@@ -185,7 +187,7 @@ impl<Atom: MmaAtom, Atoms: Layouts, P: Tiler> ThreadMma<Atom, Atoms, P> {
     fallible!(
         /// This thread's elements of an M×K tensor or layout.
         #[try_form(try_partition_a)]
-        #[at_build(without_overlap::<op::partition_a, L, Self>())]
+        #[at_build(const { or_stop_at::<op::partition_a>(without_overlap::<op::partition_a, L, Self>()) })]
         pub fn partition_a<L: Partitionable>(
             self,
             a: L,
@@ -201,7 +203,7 @@ impl<Atom: MmaAtom, Atoms: Layouts, P: Tiler> ThreadMma<Atom, Atoms, P> {
 
         /// This thread's elements of an N×K tensor or layout.
         #[try_form(try_partition_b)]
-        #[at_build(without_overlap::<op::partition_b, L, Self>())]
+        #[at_build(const { or_stop_at::<op::partition_b>(without_overlap::<op::partition_b, L, Self>()) })]
         pub fn partition_b<L: Partitionable>(
             self,
             b: L,
@@ -217,7 +219,7 @@ impl<Atom: MmaAtom, Atoms: Layouts, P: Tiler> ThreadMma<Atom, Atoms, P> {
 
         /// This thread's elements of an M×N tensor or layout.
         #[try_form(try_partition_c)]
-        #[at_build(without_overlap::<op::partition_c, L, Self>())]
+        #[at_build(const { or_stop_at::<op::partition_c>(without_overlap::<op::partition_c, L, Self>()) })]
         pub fn partition_c<L: Partitionable>(
             self,
             c: L,
@@ -234,7 +236,7 @@ impl<Atom: MmaAtom, Atoms: Layouts, P: Tiler> ThreadMma<Atom, Atoms, P> {
         /// Registers for [`partition_a`](Self::partition_a) of a tensor, layout or shape, holding
         /// default values and laid out by [`Layout::fragment_like`]. The shape must be static.
         #[try_form(try_partition_fragment_a)]
-        #[at_build(suits_fragment::<OperandRegisters<L, op::partition_a, Self>>())]
+        #[at_build(const { or_stop_at::<op::partition_a>(valid_and::<op::partition_a, L, Self>(suits_fragment::<OperandRegisters<L, op::partition_a, Self>>())) })]
         pub fn partition_fragment_a<T, L: Subject>(
             self,
             a: L,
@@ -249,7 +251,7 @@ impl<Atom: MmaAtom, Atoms: Layouts, P: Tiler> ThreadMma<Atom, Atoms, P> {
 
         /// Like [`partition_fragment_a`](Self::partition_fragment_a), for B.
         #[try_form(try_partition_fragment_b)]
-        #[at_build(suits_fragment::<OperandRegisters<L, op::partition_b, Self>>())]
+        #[at_build(const { or_stop_at::<op::partition_b>(valid_and::<op::partition_b, L, Self>(suits_fragment::<OperandRegisters<L, op::partition_b, Self>>())) })]
         pub fn partition_fragment_b<T, L: Subject>(
             self,
             b: L,
@@ -273,7 +275,7 @@ impl<Atom: MmaAtom, Atoms: Layouts, P: Tiler> ThreadMma<Atom, Atoms, P> {
         /// assert_eq!(sums.layout(), layout!(((2, 2), 2, 8) : ((1, 2), 4, 8)));
         /// ```
         #[try_form(try_partition_fragment_c)]
-        #[at_build(suits_fragment::<Accumulators<L, Self>>())]
+        #[at_build(const { or_stop_at::<op::partition_c>(valid_and::<op::partition_c, L, Self>(suits_fragment::<Accumulators<L, Self>>())) })]
         pub fn partition_fragment_c<T, L: Subject>(self, c: L) -> Fragment<T, Accumulators<L, Self>>
         where
             Check<op::partition_c, L, Self>: Holds,

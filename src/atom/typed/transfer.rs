@@ -17,6 +17,7 @@ use crate::error::{
     or_stop_at,
     site::{Culprit, Finding, Site, anywhere, at, first, with_shapes},
 };
+use crate::types::request::valid_and;
 use crate::{
     Layout, Unstrided,
     error::{Rule, attempt, fallible, or_panic, require},
@@ -55,7 +56,7 @@ impl<Atom: CopyAtom, Bits: Shape, Plan: CopyPlan> TiledCopy<Atom, Bits, Plan> {
         /// assert_eq!([to.0[3], to.0[4], to.0[11], to.0[12]], [0.0, 1.0, 0.0, 1.0]);
         /// ```
         #[try_form(try_copy)]
-        #[at_build(Self::suits_operation::<O, T, S, D>())]
+        #[at_build(const { or_stop_at::<op::copy>(valid_and::<op::copy, Unstrided<()>, (Self, S, D)>(Self::suits_operation::<O, T, S, D>())) })]
         pub fn copy<T, O, S, D>(self, operation: &O, source: S, destination: D)
         where
             Check<op::copy, Unstrided<()>, (Self, S, D)>: Holds,
@@ -78,7 +79,7 @@ impl<Atom: CopyAtom, Bits: Shape, Plan: CopyPlan> TiledCopy<Atom, Bits, Plan> {
         /// [`copy`](Self::copy), for the atoms whose first coordinate `keep` accepts.
         /// `coordinates` is partitioned as the source or the destination is.
         #[try_form(try_copy_if)]
-        #[at_build(Self::suits_operation::<O, T, S, D>())]
+        #[at_build(const { or_stop_at::<op::copy_if>(valid_and::<op::copy_if, Unstrided<()>, ((Self, S, D), CoordTensor<P, Layout<K>>)>(Self::suits_operation::<O, T, S, D>())) })]
         pub fn copy_if<T, O, S, D, P: Point, K: Tree>(
             self,
             operation: &O,

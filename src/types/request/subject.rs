@@ -1,5 +1,7 @@
 //! The public face of operations: one bound, one result type, and the two forms of each method.
 
+use crate::error::or_stop_at;
+use crate::error::site::first;
 use crate::{
     error::{
         Named,
@@ -11,6 +13,7 @@ use crate::{
         verdict::{Holds, Verdict},
     },
 };
+use core::marker::PhantomData;
 
 /// The `A` of a `Layout<A>`: a tree of extents and strides. It is the only bound that generic code
 /// needs on a layout.
@@ -23,6 +26,10 @@ pub trait Tree: Node {}
 impl<A: Node> Tree for A {}
 
 /// What operations apply to: a layout, a shape or a tensor.
+#[diagnostic::on_unimplemented(
+    message = "this is not a layout, a shape or a tensor",
+    label = "pass one of those; `shape!(m, n)` makes a shape of a tuple"
+)]
 pub trait Subject {
     /// Whether results must not repeat an element.
     const EXCLUSIVE: bool = false;
@@ -37,6 +44,21 @@ pub trait Subject {
     /// The same kind of thing, with the tree and the swizzle that `O` gives.
     type After<O: Request<X>, X>;
 }
+
+macro_rules! subject_by_reference {
+    ($($reference:ty),*) => {$(
+        #[diagnostic::do_not_recommend]
+        impl<L: Subject> Subject for $reference {
+            type Tree = L::Tree;
+            type Swizzle = L::Swizzle;
+            type Confined = L::Confined;
+            type After<O: Request<X>, X> = L::After<O, X>;
+        }
+    )*};
+}
+
+// So that a reference where none may go gives one error, that of the argument's own trait.
+subject_by_reference!(&L, &mut L);
 
 /// A member of [`op`](crate::op) with an argument of type `X`.
 pub trait Request<X>: Named {
@@ -105,7 +127,23 @@ pub const fn static_result<O: Request<X>, L: Subject, X>() -> Finding {
     }
 }
 
-/// Fails if `L` is mutable, and static leaves show that the result would repeat an element.
+/// [`static_result`], and then a further check.
+pub const fn valid_and<O: Request<X>, L: Subject, X>(further: Finding) -> Finding {
+    first(&[static_result::<O, L, X>(), further])
+}
+
+/// Fails too if `L` is mutable, and static leaves show that the result would repeat an element.
 pub const fn without_overlap<O: Request<X>, L: Subject, X>() -> Finding {
-    if L::EXCLUSIVE { ResultTree::<O, L, X>::OUTLINE.check_distinct() } else { Ok(()) }
+    match static_result::<O, L, X>() {
+        Ok(()) if L::EXCLUSIVE => ResultTree::<O, L, X>::OUTLINE.check_distinct(),
+        finding => finding,
+    }
+}
+
+/// `AtBuild::<O, L, X>::Holds` stops the build unless [`static_result`] passes.
+pub struct AtBuild<O, L, X>(PhantomData<(O, L, X)>);
+
+impl<O: Request<X>, L: Subject, X> AtBuild<O, L, X> {
+    #[allow(non_upper_case_globals, reason = "`fallible!` spells it with the token of the bound")]
+    pub const Holds: () = or_stop_at::<O>(static_result::<O, L, X>());
 }

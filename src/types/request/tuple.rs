@@ -128,5 +128,30 @@ macro_rules! full_tuple_builder {
     };
 }
 
+/// Nothing implements this.
+#[diagnostic::on_unimplemented(
+    message = "too wide for a tuple: it holds up to 12 modes",
+    label = "nest wider ones, or use `DynLayout`"
+)]
+pub trait FitsTuple {}
+
+/// Impls that never apply. Without one, the compiler refuses a wider tuple twice, at length.
+macro_rules! too_wide {
+    ([$($T:ident)*]) => {};
+    ([$($T:ident)*] $next:ident $($rest:ident)*) => {
+        too_wide!(@impl Sealed [$($T)*] {});
+        too_wide!(@impl Coord [$($T)*] {});
+        too_wide!(@impl Tiler [$($T)*] { type Guide = Nil; fn guide(self) -> Nil { Nil } });
+        too_wide!(@impl Shape [$($T)*] { type ShapeTree = Nil; fn shape_tree(self) -> Nil { Nil } });
+        too_wide!(@impl Strides [$($T)*] { type StrideTree = Nil; fn stride_tree(self) -> Nil { Nil } });
+        too_wide!([$($T)* $next] $($rest)*);
+    };
+    (@impl $argument:ident [$($T:ident)*] $items:tt) => {
+        #[doc(hidden)]
+        impl<$($T: Copy),*> $argument for ($($T,)*) where Self: FitsTuple $items
+    };
+}
+
+too_wide!([A B C D E F G H I J K L M] N O P Q R S T U);
 for_each_tuple!(tuple_arguments, tuple_arguments);
 for_each_tuple!(tuple_builder, full_tuple_builder);

@@ -66,6 +66,10 @@ impl<E: Nat, D: Step> Clone for Leaf<E, D> {
 impl<E: Nat, D: Step> Copy for Leaf<E, D> {}
 
 /// A [`Leaf`], [`Nil`] or [`Cons`]. The supertraits hold the ways to walk one.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a tree of extents and strides",
+    label = "only this crate's types are; in generic code, add the bound `Tree`"
+)]
 pub trait Node:
     Inert + Leaves + List + Traversable + Indexable + Counted + Nesting + Deferred
 {
