@@ -85,6 +85,11 @@ pub use types::{
 
 pub mod prelude;
 
+/// Names for the types that methods return, where [`Applied`] does not say it.
+pub mod results {
+    pub use crate::{atom::results::*, layout::results::*, tensor::results::*};
+}
+
 /// What the macros expand to. It may change in any release.
 #[doc(hidden)]
 pub mod __private {

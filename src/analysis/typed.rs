@@ -3,6 +3,7 @@
 use super::{Access, BankConflicts, Sectors};
 use crate::error::or_stop_at;
 use crate::error::site::first;
+use crate::layout::results::NaturalCoord;
 use crate::op;
 use crate::{
     Layout,
@@ -11,7 +12,7 @@ use crate::{
     ops::support::signs::IntegerStrides,
     types::{
         request::Tree,
-        tree::{Counted, CountersOf, Node, Plain, Swizzling},
+        tree::{Counted, CountersOf, Node, Swizzling},
         verdict::Verdict,
     },
     value::LeafValue,
@@ -19,7 +20,7 @@ use crate::{
 use alloc::vec::Vec;
 
 /// A natural coordinate of a layout with the tree `A`, as nested tuples.
-fn point<A: Tree>(coordinate: DynTuple) -> Plain<CountersOf<A>> {
+fn point<A: Tree>(coordinate: DynTuple) -> NaturalCoord<A> {
     let mut digits =
         coordinate.0.leaves.iter().map(|digit| LeafValue::new(digit.value as usize, 0));
     CountersOf::<A>::from_leaves(&mut || digits.next().expect("each leaf has a digit")).plain()
@@ -39,7 +40,7 @@ impl<A: Tree, Z: Swizzling> Layout<A, Z> {
         /// ```
         #[try_form(try_locate)]
         #[at_build(const { or_stop_at::<op::locate>(first(&[IntegerStrides::<A>::RESULT, A::OUTLINE.check_tuple_width()])) })]
-        pub fn locate(self, offset: isize) -> Vec<Plain<CountersOf<A>>> {
+        pub fn locate(self, offset: isize) -> Vec<NaturalCoord<A>> {
             let found = DynLayout::from(self).try_locate(offset).rule()?;
             Ok(found.into_iter().map(point::<A>).collect())
         }
@@ -47,7 +48,7 @@ impl<A: Tree, Z: Swizzling> Layout<A, Z> {
         /// Two coordinates that share an offset, if any do: the one of lower index first.
         #[try_form(try_collision)]
         #[at_build(const { or_stop_at::<op::collision>(A::OUTLINE.check_tuple_width()) })]
-        pub fn collision(self) -> Option<[Plain<CountersOf<A>>; 2]> {
+        pub fn collision(self) -> Option<[NaturalCoord<A>; 2]> {
             Ok(DynLayout::from(self).try_collision().rule()?.map(|pair| pair.map(point::<A>)))
         }
 

@@ -6,6 +6,7 @@ use crate::error::{
     or_stop_at,
     site::{Finding, anywhere, first},
 };
+use crate::layout::results::BasisPoint;
 use crate::{
     LayoutError,
     error::{Rule, attempt, fallible},
@@ -117,7 +118,7 @@ impl<A: Tree> Layout<A> {
     /// What basis strides make of a coordinate: a tuple with a number for each axis up to the last
     /// that a stride names. Like [`at`](Self::at), this is bare arithmetic, and a negative entry wraps.
     #[inline(always)]
-    pub fn coord_at<C: Coord>(self, coordinate: C) -> Plain<AxesOf<A>>
+    pub fn coord_at<C: Coord>(self, coordinate: C) -> BasisPoint<A>
     where
         Check<op::coord_at, Self, C>: Holds,
     {
@@ -149,7 +150,7 @@ impl<A: Tree> Layout<A> {
     }
 
     #[inline(always)]
-    fn coordinate_of<C: Coord>(self, coordinate: C) -> Plain<AxesOf<A>> {
+    fn coordinate_of<C: Coord>(self, coordinate: C) -> BasisPoint<A> {
         let mut point = Coordinate(AxesOf::<A>::BLANK);
         coordinate.guide().seek(self.tree, &mut point);
         point.0.plain()

@@ -13,7 +13,7 @@ use crate::types::{
 /// |---|---|
 /// | `4`, `-8` | static |
 /// | `{K}`, `{2 * K}` | static: a constant expression, which may not mention a generic parameter |
-/// | `Const::<N>` | static: the const generic `N`; see [`Const`] |
+/// | `Const::<N>` | static: the const generic `N`; see [`Const`](crate::Const) |
 /// | `a.static_size()`, or any value whose type is static | static |
 /// | `n`, `n + 1`, and **a bare constant `K`** | a run-time value |
 /// | `1@0`, `n@1@0` | a basis stride, innermost index first |
@@ -55,7 +55,7 @@ macro_rules! try_layout {
 
 /// The type of a layout, written as in [`layout!`], with `usize` and `isize` for run-time leaves.
 ///
-/// A leaf may also be `Const<N>`, or a type parameter bound by [`Extent`].
+/// A leaf may also be `Const<N>`, or a type parameter bound by [`Extent`](crate::Extent).
 ///
 /// ```
 /// use modewise::prelude::*;
@@ -83,7 +83,7 @@ macro_rules! stride {
     ($($text:tt)*) => { $crate::StrideTuple::new($crate::__arguments!($($text)*)) };
 }
 
-/// A [`Coord`] whose literals are static, with `_` for a mode that a slice keeps.
+/// A [`Coord`](crate::Coord) whose literals are static, with `_` for a mode that a slice keeps.
 ///
 /// Plain tuples with `..` do as well: `coord!(_, 2)` differs from `(.., 2)` only in its static 2.
 #[macro_export]
@@ -91,7 +91,7 @@ macro_rules! coord {
     ($($text:tt)*) => { $crate::__arguments!($($text)*) };
 }
 
-/// A [`Tiler`] whose literals are static, with `_` for a mode that stays as it is.
+/// A [`Tiler`](crate::Tiler) whose literals are static, with `_` for a mode that stays as it is.
 ///
 /// Entries may be layouts. `tiler!(4)` applies to a whole layout, and `tiler!(4,)` to its first mode.
 #[macro_export]
@@ -105,7 +105,7 @@ macro_rules! path {
     ($($index:expr),+ $(,)?) => { $crate::Path::<$crate::__path!($($index),+)>::VALUE };
 }
 
-/// A [`Selection`]: mode numbers, paths in square brackets, and tuples of them.
+/// A [`Selection`](crate::Selection): mode numbers, paths in square brackets, and tuples of them.
 ///
 /// `modes!(1, 0)` transposes. `modes!(([0, 1], 1), [0, 0])` nests mode 1 of mode 0 with mode 1.
 #[macro_export]

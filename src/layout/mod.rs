@@ -9,6 +9,7 @@ mod make;
 mod narrow;
 mod pin;
 mod prepared;
+pub mod results;
 mod structure;
 mod text;
 mod tuple;
@@ -32,6 +33,7 @@ use crate::error::{
     or_stop_at,
     site::{Finding, anywhere, first},
 };
+use crate::layout::results::{CosizeOf, Extents, SizeOf, StridesOf};
 use crate::types::number::{True, Zero};
 use crate::types::request::Request;
 
@@ -39,7 +41,7 @@ use crate::{
     error::{Rule, fallible, require},
     ops::{
         op,
-        support::measure::{Cosize, ExtentsOnly, StridesOnly, size_of_tree},
+        support::measure::{ExtentsOnly, StridesOnly, size_of_tree},
     },
     types::{
         number::{Binary, False, IsStaticStep, Truth},
@@ -48,8 +50,7 @@ use crate::{
             StaticInt, Subject, Tiler, Tree, derive,
         },
         tree::{
-            IsStatic, Leaf, Mapped, Node, Number, Rank, Size, SwizzleState, Swizzling, Unswizzled,
-            Whole, mapped, mode_at,
+            IsStatic, Leaf, Node, Rank, SwizzleState, Swizzling, Unswizzled, Whole, mapped, mode_at,
         },
         verdict::{Holds, Verdict},
     },
@@ -59,7 +60,7 @@ use crate::{
 /// A map from coordinates to offsets, written `shape:stride`.
 ///
 /// `A` holds the extents and strides, each static or not; [`layout!`](crate::layout) makes a value
-/// and [`Layout!`](crate::Layout!) names its type. `Z` is its [`Swizzle`], if it has one. A layout
+/// and [`Layout!`](crate::Layout!) names its type. `Z` is its [`Swizzle`](crate::Swizzle), if it has one. A layout
 /// stores only its run-time leaves, and its size and offsets always fit `isize`.
 ///
 /// ```
@@ -254,19 +255,19 @@ impl<A: Tree, Z: Swizzling> Layout<A, Z> {
 
     /// The size as a shape of one extent, which is static if the size is.
     #[inline(always)]
-    pub fn static_size(self) -> IntTuple<Number<Size<A>>> {
+    pub fn static_size(self) -> SizeOf<A> {
         IntTuple(size_of_tree(self.tree))
     }
 
     /// The extents.
     #[inline(always)]
-    pub fn shape(self) -> IntTuple<Mapped<A, ExtentsOnly>> {
+    pub fn shape(self) -> Extents<A> {
         IntTuple(mapped(self.tree, ExtentsOnly))
     }
 
     /// The strides.
     #[inline(always)]
-    pub fn stride(self) -> StrideTuple<Mapped<A, StridesOnly>> {
+    pub fn stride(self) -> StridesOf<A> {
         StrideTuple(mapped(self.tree, StridesOnly))
     }
 
@@ -281,7 +282,7 @@ impl<A: Tree, Z: Swizzling> Layout<A, Z> {
 impl<A: Tree> Layout<A> {
     /// The cosize as a shape of one extent, which is static if the cosize is.
     #[inline(always)]
-    pub fn static_cosize(self) -> IntTuple<Number<Cosize<A>>> {
+    pub fn static_cosize(self) -> CosizeOf<A> {
         IntTuple(Leaf::new(self.cosize(), 0))
     }
 

@@ -2,11 +2,11 @@
 
 use super::Layout;
 use crate::Applied;
+use crate::layout::results::FragmentLayout;
 use crate::{
     error::{fallible, refuse},
     ops::{
         compact::types::layout_like,
-        fragment::types::FragmentLike,
         op,
         structure::types::{Path, flattened},
     },
@@ -46,7 +46,7 @@ impl<A: Tree, Z: Swizzling> Layout<A, Z> {
     /// scrambles, come last.
     #[doc(alias = "make_fragment_like")]
     #[inline(always)]
-    pub fn fragment_like(self) -> Layout<FragmentLike<A, Z>> {
+    pub fn fragment_like(self) -> FragmentLayout<A, Z> {
         match derive::<op::fragment_like, A, Z>(self.tree, self.swizzle) {
             Ok(tree) => Layout::plain(tree),
             Err(rule) => refuse(crate::LayoutError::new("fragment_like", rule)),

@@ -2,6 +2,7 @@
 
 use crate::Applied;
 use crate::error::or_stop_at;
+use crate::layout::results::{PlainTuple, SizeOf};
 use crate::types::request::Request;
 use crate::{
     error::{Rule, fallible, or_panic},
@@ -19,8 +20,8 @@ use crate::{
             StaticInt, Strides, Subject, Tiler, Tree, derive,
         },
         tree::{
-            AsGuide, Guide, IsStatic, Mapped, Nil, Node, Number, Plain, Rank, Size, Unswizzled,
-            leaf_at, mapped, mapped_in_context,
+            AsGuide, Guide, IsStatic, Mapped, Nil, Node, Rank, Unswizzled, leaf_at, mapped,
+            mapped_in_context,
         },
         verdict::Holds,
     },
@@ -154,14 +155,14 @@ impl<A: Tree> IntTuple<A> {
     /// If it does not fit `isize`.
     #[inline(always)]
     #[track_caller]
-    pub fn static_size(self) -> IntTuple<Number<Size<A>>> {
+    pub fn static_size(self) -> SizeOf<A> {
         self.size();
         IntTuple(size_of_tree(self.0))
     }
 
     /// The numbers, as nested Rust tuples of `usize`.
     #[inline(always)]
-    pub fn values(self) -> Plain<A> {
+    pub fn values(self) -> PlainTuple<A> {
         const { or_stop_at::<op::values>(A::OUTLINE.check_tuple_width()) };
         self.0.plain()
     }

@@ -5,6 +5,7 @@
 use super::access::names_element;
 use super::{Movable, Tensor};
 use crate::error::or_stop_at;
+use crate::layout::results::OriginMoved;
 use crate::types::request::valid_and;
 use crate::{
     Layout, Unstrided,
@@ -84,7 +85,7 @@ impl<P: Point, A: Tree, Z: Swizzling> Tensor<Coordinates<P>, Layout<A, Z>> {
     /// The same shape, with its origin at `start`. A coordinate of the wrong shape stops the
     /// build.
     #[inline(always)]
-    pub fn domain_offset<C: Coord>(self, start: C) -> Tensor<Coordinates<P>, Layout<A, Moved<Z>>> {
+    pub fn domain_offset<C: Coord>(self, start: C) -> Tensor<Coordinates<P>, OriginMoved<A, Z>> {
         const { or_stop_at::<op::domain_offset>(names_element::<False, A, C>()) };
         let (storage, swizzle) = self.storage.moved_to(self.place_of(start));
         Tensor::unconfined(storage, Layout { tree: self.layout.tree, swizzle })

@@ -195,9 +195,7 @@ impl<S: Storage, A: Tree, Z: Swizzling> Tensor<S, Layout<A, Z>> {
         /// assert_eq!(data, [0, 1, 2, 0, 1, 2]);
         /// ```
         #[try_form(try_slices)]
-        pub fn slices<const I: usize>(
-            self,
-        ) -> Slices<S, OtherModes<A, Lifted<I>>, ModeAt<A, Lifted<I>>, Z>
+        pub fn slices<const I: usize>(self) -> ModeSlices<S, A, Z, I>
         where
             Check<op::slices, Self, Const<I>>: Holds,
             Const<I>: StaticInt,
@@ -208,10 +206,7 @@ impl<S: Storage, A: Tree, Z: Swizzling> Tensor<S, Layout<A, Z>> {
 
         /// The [`local_partition`](Self::local_partition) of thread 0, of thread 1, and so on.
         #[try_form(try_partitions)]
-        pub fn partitions<L: Layouts>(
-            self,
-            threads: L,
-        ) -> Slices<S, Second<Derived<A, op::partitions, L>>, Head<Derived<A, op::partitions, L>>, Z>
+        pub fn partitions<L: Layouts>(self, threads: L) -> ThreadParts<S, A, Z, L>
         where
             Check<op::partitions, Self, L>: Holds,
         {
@@ -221,3 +216,13 @@ impl<S: Storage, A: Tree, Z: Swizzling> Tensor<S, Layout<A, Z>> {
         }
     );
 }
+
+/// An iterator over a tensor with the layout `Layout<A, Z>`: for each index of mode `I`, a tensor of the
+/// other modes.
+pub type ModeSlices<S, A, Z, const I: usize> =
+    Slices<S, OtherModes<A, Lifted<I>>, ModeAt<A, Lifted<I>>, Z>;
+
+/// An iterator over a tensor with the layout `Layout<A, Z>`: for each thread of the layout `L`, a tensor
+/// of its elements.
+pub type ThreadParts<S, A, Z, L> =
+    Slices<S, Second<Derived<A, op::partitions, L>>, Head<Derived<A, op::partitions, L>>, Z>;

@@ -69,7 +69,8 @@ impl<S: Borrowed, B: Tree, Y: Swizzling, P: Point> Movable for Masked<Tensor<S, 
     }
 }
 
-type MaskedView<V, A, T> =
+/// The view `V` of a `Layout<A>`, grown to whole tiles of the shape `T`. Its elements are `Option`s.
+pub type MaskedView<V, A, T> =
     Tensor<Masked<V, Plain<RoundedUp<A, T>>>, Layout<Derived<A, op::masked, T>>>;
 
 impl<S: Borrowed, A: Tree, Z: Swizzling> Tensor<S, Layout<A, Z>> {

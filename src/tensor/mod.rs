@@ -59,6 +59,15 @@ pub use self::{
     dynamic::{DynIter, DynSlices, DynTiles},
     heap::{Heap, HeapTensor},
 };
+use crate::layout::results::Extents;
+pub(crate) mod results {
+    pub use super::{
+        iter::{ModeSlices, ThreadParts},
+        masked::MaskedView,
+        owned::FragmentFor,
+        recast::{Downcasted, Upcasted},
+    };
+}
 pub(crate) use self::{mapping::Mapping, owned::suits_fragment, storage::Movable};
 use crate::error::or_stop_at;
 use crate::op;
@@ -67,10 +76,9 @@ use crate::types::verdict::Verdict;
 
 use crate::{
     Layout,
-    ops::support::measure::ExtentsOnly,
     types::{
         request::{Const, StaticInt, Subject, Tree},
-        tree::{Mapped, Node, SwizzleState, Swizzling},
+        tree::{Node, SwizzleState, Swizzling},
     },
 };
 
@@ -107,7 +115,7 @@ impl<S, L: AnyLayout> Tensor<S, L> {
 impl<S, A: Tree, Z: Swizzling> Tensor<S, Layout<A, Z>> {
     /// The extents.
     #[inline(always)]
-    pub fn shape(&self) -> crate::IntTuple<Mapped<A, ExtentsOnly>> {
+    pub fn shape(&self) -> Extents<A> {
         self.layout.shape()
     }
 

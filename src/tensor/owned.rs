@@ -21,7 +21,7 @@ use crate::{
         support::{measure::Cosize, signs::CountsUpFromZero},
     },
     types::{
-        number::{Binary, Least, Truth},
+        number::{Binary, Least},
         request::{Tree, TreeOf},
         tree::Swizzling,
         verdict::Verdict,
@@ -46,6 +46,9 @@ use core::{marker::PhantomData, mem::MaybeUninit};
 /// assert_eq!(View::new(&sums, layout!(8 : 1))[5], 7.0);
 /// ```
 pub type Fragment<T, A> = Tensor<Inline<T, A>, Layout<A>>;
+
+/// A [`Fragment`] of `T` with the [`fragment_like`](Layout::fragment_like) of a `Layout<A, Z>`.
+pub type FragmentFor<T, A, Z> = Fragment<T, FragmentLike<A, Z>>;
 
 type Length<A> = Least<Cosize<A>>;
 
@@ -172,7 +175,7 @@ impl<S, A: Tree, Z: Swizzling> Tensor<S, Layout<A, Z>> {
     /// A [`Fragment`] of default values with this tensor's shape, laid out by
     /// [`Layout::fragment_like`]. If the shape is not static, the build stops.
     #[inline(always)]
-    pub fn make_fragment_like<T: Copy + Default>(&self) -> Fragment<T, FragmentLike<A, Z>> {
+    pub fn make_fragment_like<T: Copy + Default>(&self) -> FragmentFor<T, A, Z> {
         const { or_stop_at::<op::fragment>(suits_fragment::<FragmentLike<A, Z>>()) };
         or_panic(attempt(
             "fragment",

@@ -5,6 +5,7 @@
 use super::access::names_element;
 use super::{AnyLayout, Distance, Movable, Tensor, Writable};
 use crate::error::or_stop_at;
+use crate::layout::results::OriginMoved;
 use crate::op;
 use crate::{
     Layout,
@@ -82,7 +83,7 @@ impl<T, A: Tree, Z: Swizzling> Tensor<Raw<T>, Layout<A, Z>> {
     /// The same shape, with its origin at `start`. A coordinate of the wrong shape stops the
     /// build.
     #[inline(always)]
-    pub fn domain_offset<C: Coord>(self, start: C) -> Tensor<Raw<T>, Layout<A, Moved<Z>>> {
+    pub fn domain_offset<C: Coord>(self, start: C) -> Tensor<Raw<T>, OriginMoved<A, Z>> {
         const { or_stop_at::<op::domain_offset>(names_element::<False, A, C>()) };
         let (storage, swizzle) = self.storage.moved_to(self.place_of(start));
         Tensor::unconfined(storage, Layout { tree: self.layout.tree, swizzle })

@@ -23,8 +23,11 @@ use crate::{
     value::Leaves,
 };
 
-type Wide<A, Z, F> = Layout<Upcast<A, Factor<F>>, Coarser<Z, Factor<F>>>;
-type Thin<A, Z, F> = Layout<Downcast<A, Factor<F>>, Finer<Z, Factor<F>>>;
+/// A `Layout<A, Z>` in elements `F` times as wide, as from [`Layout::upcast`].
+pub type Upcasted<A, Z, F> = Layout<Upcast<A, Factor<F>>, Coarser<Z, Factor<F>>>;
+
+/// A `Layout<A, Z>` with each element split in `F`, as from [`Layout::downcast`].
+pub type Downcasted<A, Z, F> = Layout<Downcast<A, Factor<F>>, Finer<Z, Factor<F>>>;
 
 /// Passes if the leaves that step within a group of `factor` offsets cover each group they touch.
 /// `check_upcast` must have passed, so that at most one chain of leaves steps there.
@@ -69,7 +72,7 @@ fn factor<Big, Small, F: Shape>() -> Result<Number<Factor<F>>, Rule> {
 #[inline(always)]
 fn widened<T, U, F: Shape, A: Node, Z: SwizzleState>(
     layout: Layout<A, Z>,
-) -> Result<Wide<A, Z, F>, Rule> {
+) -> Result<Upcasted<A, Z, F>, Rule> {
     let factor = factor::<U, T, F>()?;
     let tree = upcast(layout.tree, factor)?;
     check_whole_groups(layout.tree, factor.size())?;
@@ -80,7 +83,7 @@ fn widened<T, U, F: Shape, A: Node, Z: SwizzleState>(
 #[inline(always)]
 fn thinned<T, U, F: Shape, A: Node, Z: SwizzleState>(
     layout: Layout<A, Z>,
-) -> Result<Thin<A, Z, F>, Rule> {
+) -> Result<Downcasted<A, Z, F>, Rule> {
     let factor = factor::<T, U, F>()?;
     let (tree, _) = downcast(layout.tree, factor)?;
     Layout::under(tree, finer::<Z, Factor<F>>(layout.swizzle, factor.size())?)
@@ -101,7 +104,7 @@ macro_rules! recasts {
                 /// stores a vector. The view must hold each array whole.
                 #[try_form(try_vectorized)]
                 #[at_build(const { or_stop_at::<op::vectorized>(valid_and::<op::vectorized, Self, Const<N>>(is_factor::<[T; N], T, Const<N>>())) })]
-                pub fn vectorized<const N: usize>(self) -> $view<'a, [T; N], Wide<A, Z, Const<N>>>
+                pub fn vectorized<const N: usize>(self) -> $view<'a, [T; N], Upcasted<A, Z, Const<N>>>
                 where
                     Check<op::vectorized, Self, Const<N>>: Holds,
                     Const<N>: StaticInt,
@@ -124,7 +127,7 @@ macro_rules! recasts {
                 #[doc(alias = "recast")]
                 #[try_form(try_upcast)]
                 #[at_build(const { or_stop_at::<op::upcast>(valid_and::<op::upcast, Layout<A, Z>, F>(is_factor::<U, T, F>())) })]
-                pub fn upcast<U: $to, F: Shape>(self, factor: F) -> $view<'a, U, Wide<A, Z, F>>
+                pub fn upcast<U: $to, F: Shape>(self, factor: F) -> $view<'a, U, Upcasted<A, Z, F>>
                 where
                     Check<op::upcast, Layout<A, Z>, F>: Holds,
                 {
@@ -143,7 +146,7 @@ macro_rules! recasts {
                 #[doc(alias = "recast")]
                 #[try_form(try_downcast)]
                 #[at_build(const { or_stop_at::<op::downcast>(valid_and::<op::downcast, Layout<A, Z>, F>(is_factor::<T, U, F>())) })]
-                pub fn downcast<U: $to, F: Shape>(self, factor: F) -> $view<'a, U, Thin<A, Z, F>>
+                pub fn downcast<U: $to, F: Shape>(self, factor: F) -> $view<'a, U, Downcasted<A, Z, F>>
                 where
                     Check<op::downcast, Layout<A, Z>, F>: Holds,
                 {
@@ -172,7 +175,7 @@ impl<T, A: Tree, Z: Swizzling> RawTensor<T, Layout<A, Z>> {
         #[doc(alias = "recast")]
         #[try_form(try_upcast)]
         #[at_build(const { or_stop_at::<op::upcast>(valid_and::<op::upcast, Layout<A, Z>, F>(is_factor::<U, T, F>())) })]
-        pub fn upcast<U, F: Shape>(self, factor: F) -> RawTensor<U, Wide<A, Z, F>>
+        pub fn upcast<U, F: Shape>(self, factor: F) -> RawTensor<U, Upcasted<A, Z, F>>
         where
             Check<op::upcast, Layout<A, Z>, F>: Holds,
         {
@@ -184,7 +187,7 @@ impl<T, A: Tree, Z: Swizzling> RawTensor<T, Layout<A, Z>> {
         #[doc(alias = "recast")]
         #[try_form(try_downcast)]
         #[at_build(const { or_stop_at::<op::downcast>(valid_and::<op::downcast, Layout<A, Z>, F>(is_factor::<T, U, F>())) })]
-        pub fn downcast<U, F: Shape>(self, factor: F) -> RawTensor<U, Thin<A, Z, F>>
+        pub fn downcast<U, F: Shape>(self, factor: F) -> RawTensor<U, Downcasted<A, Z, F>>
         where
             Check<op::downcast, Layout<A, Z>, F>: Holds,
         {

@@ -7,8 +7,35 @@ use crate::{
 
 #[test]
 fn typed_layouts_agree_with_dyn_layout() {
-    let expressions = Cases::draw(256, operation);
-    let outcomes = outcomes("random", &Vec::from_iter(expressions.iter().map(String::as_str)));
+    agree("random", Cases::draw(256, operation));
+}
+
+#[test]
+fn long_arithmetic_on_types_agrees_with_values() {
+    agree("arithmetic", Cases::draw(96, arithmetic));
+}
+
+/// Sums, products, quotients and remainders of static numbers of up to 62 bits.
+fn arithmetic(cases: &mut Cases) -> String {
+    let mut number = |most_bits: usize| {
+        let bits = 1 + cases.below(most_bits);
+        // Runs of equal digits make carries and borrows travel far.
+        let digits =
+            (0..16).fold(0, |high, _| high << 4 | [0, 15, cases.below(16)][cases.below(3)]);
+        (digits >> (64 - bits)) | 1 << (bits - 1)
+    };
+    let (a, b, c, long) = (number(31), number(30), number(30), number(62));
+    match cases.below(5) {
+        0 => format!("ceil_div(_{long}, _{a})"),
+        1 => format!("shape_div(_{}, _{b})", a * b),
+        2 => format!("composition(_{a}:_{b}, _{a}:_1)"),
+        3 => format!("complement(_{a}:_{c}, _{long})"),
+        _ => format!("idx2crd(_{long}, (_{a},_{b}))"),
+    }
+}
+
+fn agree(name: &str, expressions: Vec<String>) {
+    let outcomes = outcomes(name, &Vec::from_iter(expressions.iter().map(String::as_str)));
     let mut faults = Vec::new();
     for (expression, outcome) in expressions.iter().zip(&outcomes) {
         println!("{expression}\t{outcome:?}");

@@ -3,6 +3,7 @@
 #![cfg(feature = "std")]
 
 mod cases;
+mod chains;
 mod compiled;
 
 mod conformance;

@@ -19,6 +19,16 @@ mod tiled_copy;
 mod tiled_mma;
 mod transfer;
 
+pub(crate) mod results {
+    pub use super::{
+        partitionable::ThreadPart,
+        tiled_copy::{CopyTable, CopyTileShape, Retiled},
+        tiled_mma::{
+            AccumulatorFragment, MmaTableA, MmaTableB, MmaTableC, MmaThreads, MmaTileShape,
+            OperandFragment,
+        },
+    };
+}
 pub use self::{
     copy_atom::*,
     copy_plan::{Blocks, CopyPlan, ForA, ForB, ForC},

@@ -1,5 +1,6 @@
 //! What partitioners apply to.
 
+use super::deal::ShareFor;
 use crate::{
     Layout,
     error::Rule,
@@ -45,7 +46,10 @@ pub struct InCrate(pub(crate) ());
 
 /// What the partition `O` gives for the layout or tensor `L`.
 pub type PartOf<L, O, X> = <L as Partitionable>::Part<Derived<TreeOf<L>, O, X>>;
-/// The same, for an operation that leaves the origin where it is.
+/// What the thread `X` gets of `L` by the partition `O`: a tensor if `L` is a tensor, and a layout with
+/// its offset if `L` is a layout. Its first mode holds the values of one instruction.
+pub type ThreadPart<L, O, X> = PartOf<L, O, ShareFor<X, O>>;
+/// Like `PartOf`, for an operation that leaves the origin where it is.
 pub type RegroupedBy<L, O, X> = <L as Partitionable>::Regrouped<Derived<TreeOf<L>, O, X>>;
 
 #[diagnostic::do_not_recommend]

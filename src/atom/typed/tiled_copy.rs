@@ -1,10 +1,11 @@
 //! A copy atom repeated over threads and values.
 
+use super::partitionable::ThreadPart;
 use super::{
     Blocks, CopyAtom, CopyPlan, ForA, ForB, ForC, MmaAtom, TiledMma,
     copy_plan::{CopySide, Ownership, ThreadValues},
     deal::{Deals, Share, ShareFor},
-    partitionable::{InCrate, PartOf, Partitionable, RegroupedBy},
+    partitionable::{InCrate, Partitionable, RegroupedBy},
     retile::{Registers, RegistersOf},
     table::Invariant,
 };
@@ -113,7 +114,7 @@ impl<Atom: CopyAtom, Bits: Shape, Plan: CopyPlan> TiledCopy<Atom, Bits, Plan> {
     /// The tile's extent along each mode.
     #[doc(alias = "Tiler_MN")]
     #[inline(always)]
-    pub fn tiler(self) -> IntTuple<Mapped<<Plan as Ownership>::Tile, ExtentsOnly>> {
+    pub fn tiler(self) -> CopyTileShape<Plan> {
         IntTuple(Node::BLANK)
     }
 
@@ -126,14 +127,14 @@ impl<Atom: CopyAtom, Bits: Shape, Plan: CopyPlan> TiledCopy<Atom, Bits, Plan> {
     /// From (thread, value) to the column-major index in the tile of the element that it supplies.
     #[doc(alias = "get_layoutS_TV")]
     #[inline(always)]
-    pub fn layout_s_tv(self) -> Layout<ThreadValues<Self, Atom::Source>> {
+    pub fn layout_s_tv(self) -> CopyTable<Self, Atom::Source> {
         Layout::STATIC
     }
 
     /// From (thread, value) to the column-major index in the tile of the element that it receives.
     #[doc(alias = "get_layoutD_TV")]
     #[inline(always)]
-    pub fn layout_d_tv(self) -> Layout<ThreadValues<Self, Atom::Destination>> {
+    pub fn layout_d_tv(self) -> CopyTable<Self, Atom::Destination> {
         Layout::STATIC
     }
 
@@ -182,10 +183,7 @@ impl<Atom: CopyAtom, Bits: Shape, Plan: CopyPlan> TiledCopy<Atom, Bits, Plan> {
         /// must hold whole tiles.
         #[doc(alias = "retile_S", alias = "retile_D")]
         #[try_form(try_retile)]
-        pub fn retile<L: Partitionable>(
-            self,
-            fragment: L,
-        ) -> RegroupedBy<L, op::retile, RegistersOf<Self>>
+        pub fn retile<L: Partitionable>(self, fragment: L) -> Retiled<L, Self>
         where
             Check<op::retile, L, Self>: Holds,
         {
@@ -202,7 +200,7 @@ impl<Atom: CopyAtom, Bits: Shape, Plan: CopyPlan> ThreadCopy<Atom, Bits, Plan> {
         pub fn partition_s<L: Partitionable>(
             self,
             source: L,
-        ) -> PartOf<L, op::partition_s, ShareFor<Self, op::partition_s>>
+        ) -> ThreadPart<L, op::partition_s, Self>
         where
             Check<op::partition_s, L, Self>: Holds,
         {
@@ -218,7 +216,7 @@ impl<Atom: CopyAtom, Bits: Shape, Plan: CopyPlan> ThreadCopy<Atom, Bits, Plan> {
         pub fn partition_d<L: Partitionable>(
             self,
             destination: L,
-        ) -> PartOf<L, op::partition_d, ShareFor<Self, op::partition_d>>
+        ) -> ThreadPart<L, op::partition_d, Self>
         where
             Check<op::partition_d, L, Self>: Holds,
         {
@@ -246,3 +244,12 @@ sides! {
     partition_s Source;
     partition_d Destination;
 }
+
+/// The registers `L`, grouped as the tiled copy `C` moves them.
+pub type Retiled<L, C> = RegroupedBy<L, op::retile, RegistersOf<C>>;
+
+/// The static extents of the tile of a tiled copy with this plan.
+pub type CopyTileShape<Plan> = IntTuple<Mapped<<Plan as Ownership>::Tile, ExtentsOnly>>;
+
+/// The static layout from (thread, value) to an index in the tile of the tiled copy `C`, on one side of its atom.
+pub type CopyTable<C, Side> = Layout<ThreadValues<C, Side>>;

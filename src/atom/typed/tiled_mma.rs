@@ -1,10 +1,11 @@
 //! An MMA atom repeated over threads and values.
 
+use super::partitionable::ThreadPart;
 use super::{
     MmaAtom,
     deal::{Deals, Share, ShareFor, TableOf},
     mma_plan::{MmaPlan, OperandA, OperandB, OperandC, TileShape},
-    partitionable::{InCrate, PartOf, Partitionable},
+    partitionable::{InCrate, Partitionable},
     table::Invariant,
 };
 use crate::Applied;
@@ -87,14 +88,14 @@ impl<Atom: MmaAtom, Atoms: Layouts> TiledMma<Atom, Atoms> {
 impl<Atom: MmaAtom, Atoms: Layouts, P: Tiler> TiledMma<Atom, Atoms, P> {
     /// The tile's (M, N, K).
     #[inline(always)]
-    pub fn tile_shape(self) -> IntTuple<TileShape<Self>> {
+    pub fn tile_shape(self) -> MmaTileShape<Self> {
         IntTuple(Node::BLANK)
     }
 
     /// From (thread of an atom, atom along M, atom along N, atom along K) to the thread.
     #[doc(alias = "get_thr_layout_vmnk")]
     #[inline(always)]
-    pub fn thread_layout(self) -> Layout<<Self as MmaPlan>::Threads> {
+    pub fn thread_layout(self) -> MmaThreads<Self> {
         Layout::STATIC
     }
 
@@ -107,21 +108,21 @@ impl<Atom: MmaAtom, Atoms: Layouts, P: Tiler> TiledMma<Atom, Atoms, P> {
     /// From (thread, value) to the column-major index in the M×K tile.
     #[doc(alias = "get_layoutA_TV")]
     #[inline(always)]
-    pub fn layout_a_tv(self) -> Layout<TableOf<OperandA<Self>>> {
+    pub fn layout_a_tv(self) -> MmaTableA<Self> {
         Layout::STATIC
     }
 
     /// From (thread, value) to the column-major index in the N×K tile.
     #[doc(alias = "get_layoutB_TV")]
     #[inline(always)]
-    pub fn layout_b_tv(self) -> Layout<TableOf<OperandB<Self>>> {
+    pub fn layout_b_tv(self) -> MmaTableB<Self> {
         Layout::STATIC
     }
 
     /// From (thread, value) to the column-major index in the M×N tile.
     #[doc(alias = "get_layoutC_TV")]
     #[inline(always)]
-    pub fn layout_c_tv(self) -> Layout<TableOf<OperandC<Self>>> {
+    pub fn layout_c_tv(self) -> MmaTableC<Self> {
         Layout::STATIC
     }
 
@@ -188,10 +189,7 @@ impl<Atom: MmaAtom, Atoms: Layouts, P: Tiler> ThreadMma<Atom, Atoms, P> {
         /// This thread's elements of an M×K tensor or layout.
         #[try_form(try_partition_a)]
         #[at_build(const { or_stop_at::<op::partition_a>(without_overlap::<op::partition_a, L, Self>()) })]
-        pub fn partition_a<L: Partitionable>(
-            self,
-            a: L,
-        ) -> PartOf<L, op::partition_a, ShareFor<Self, op::partition_a>>
+        pub fn partition_a<L: Partitionable>(self, a: L) -> ThreadPart<L, op::partition_a, Self>
         where
             Check<op::partition_a, L, Self>: Holds,
         {
@@ -204,10 +202,7 @@ impl<Atom: MmaAtom, Atoms: Layouts, P: Tiler> ThreadMma<Atom, Atoms, P> {
         /// This thread's elements of an N×K tensor or layout.
         #[try_form(try_partition_b)]
         #[at_build(const { or_stop_at::<op::partition_b>(without_overlap::<op::partition_b, L, Self>()) })]
-        pub fn partition_b<L: Partitionable>(
-            self,
-            b: L,
-        ) -> PartOf<L, op::partition_b, ShareFor<Self, op::partition_b>>
+        pub fn partition_b<L: Partitionable>(self, b: L) -> ThreadPart<L, op::partition_b, Self>
         where
             Check<op::partition_b, L, Self>: Holds,
         {
@@ -220,10 +215,7 @@ impl<Atom: MmaAtom, Atoms: Layouts, P: Tiler> ThreadMma<Atom, Atoms, P> {
         /// This thread's elements of an M×N tensor or layout.
         #[try_form(try_partition_c)]
         #[at_build(const { or_stop_at::<op::partition_c>(without_overlap::<op::partition_c, L, Self>()) })]
-        pub fn partition_c<L: Partitionable>(
-            self,
-            c: L,
-        ) -> PartOf<L, op::partition_c, ShareFor<Self, op::partition_c>>
+        pub fn partition_c<L: Partitionable>(self, c: L) -> ThreadPart<L, op::partition_c, Self>
         where
             Check<op::partition_c, L, Self>: Holds,
         {
@@ -240,7 +232,7 @@ impl<Atom: MmaAtom, Atoms: Layouts, P: Tiler> ThreadMma<Atom, Atoms, P> {
         pub fn partition_fragment_a<T, L: Subject>(
             self,
             a: L,
-        ) -> Fragment<T, OperandRegisters<L, op::partition_a, Self>>
+        ) -> OperandFragment<T, L, op::partition_a, Self>
         where
             Check<op::partition_a, L, Self>: Holds,
             T: Copy,
@@ -255,7 +247,7 @@ impl<Atom: MmaAtom, Atoms: Layouts, P: Tiler> ThreadMma<Atom, Atoms, P> {
         pub fn partition_fragment_b<T, L: Subject>(
             self,
             b: L,
-        ) -> Fragment<T, OperandRegisters<L, op::partition_b, Self>>
+        ) -> OperandFragment<T, L, op::partition_b, Self>
         where
             Check<op::partition_b, L, Self>: Holds,
             T: Copy,
@@ -276,7 +268,7 @@ impl<Atom: MmaAtom, Atoms: Layouts, P: Tiler> ThreadMma<Atom, Atoms, P> {
         /// ```
         #[try_form(try_partition_fragment_c)]
         #[at_build(const { or_stop_at::<op::partition_c>(valid_and::<op::partition_c, L, Self>(suits_fragment::<Accumulators<L, Self>>())) })]
-        pub fn partition_fragment_c<T, L: Subject>(self, c: L) -> Fragment<T, Accumulators<L, Self>>
+        pub fn partition_fragment_c<T, L: Subject>(self, c: L) -> AccumulatorFragment<T, L, Self>
         where
             Check<op::partition_c, L, Self>: Holds,
             T: Copy,
@@ -287,6 +279,20 @@ impl<Atom: MmaAtom, Atoms: Layouts, P: Tiler> ThreadMma<Atom, Atoms, P> {
     );
 }
 
+/// The static extents (M, N, K) of the tile of the tiled MMA `Mma`.
+pub type MmaTileShape<Mma> = IntTuple<TileShape<Mma>>;
+/// The static layout from (lane, atom along M, N and K) to a thread of the tiled MMA `Mma`.
+pub type MmaThreads<Mma> = Layout<<Mma as MmaPlan>::Threads>;
+/// The static layout from (thread, value) to an index in the M×K tile of the tiled MMA `Mma`.
+pub type MmaTableA<Mma> = Layout<TableOf<OperandA<Mma>>>;
+/// The static layout from (thread, value) to an index in the N×K tile of the tiled MMA `Mma`.
+pub type MmaTableB<Mma> = Layout<TableOf<OperandB<Mma>>>;
+/// The static layout from (thread, value) to an index in the M×N tile of the tiled MMA `Mma`.
+pub type MmaTableC<Mma> = Layout<TableOf<OperandC<Mma>>>;
+/// A [`Fragment`] of `T` with the shape of what the thread `X` gets of `L` by the partition `O`.
+pub type OperandFragment<T, L, O, X> = Fragment<T, OperandRegisters<L, O, X>>;
+/// A column-major [`Fragment`] of `T` with the shape of what the thread `X` gets of the result `L`.
+pub type AccumulatorFragment<T, L, X> = Fragment<T, Accumulators<L, X>>;
 /// The layout of a fragment for the partition `O` of `L` by the thread `X`.
 type OperandRegisters<L, O, X> =
     FragmentLike<Derived<TreeOf<L>, O, ShareFor<X, O>>, <L as Subject>::Swizzle>;

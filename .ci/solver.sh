@@ -1,0 +1,48 @@
+#!/usr/bin/env bash
+# Checks the library, the examples, the kernels, the twins, the chains and the compile-time benchmark
+# under Rust's new trait solver, with four fifths of the default recursion limit. The chains get all of it.
+# It uses the nightly toolchain if there is one, and the default toolchain otherwise.
+set -euo pipefail
+
+# Cargo runs this file again in place of rustc, so that only our own crates get the flags.
+if [[ ${RUSTC_WRAPPER-} == "$0" ]]; then
+  case ${CARGO_CRATE_NAME-}:${CARGO_PKG_NAME-} in
+    chains:*) exec "$@" -Znext-solver=globally ;;
+    *:modewise*) exec "$@" -Znext-solver=globally '-Zcrate-attr=recursion_limit="102"' ;;
+    *) exec "$@" ;;
+  esac
+fi
+
+cd "$(dirname "${BASH_SOURCE[0]}")/.."
+root=$PWD
+mkdir -p target/solver/src/bin
+cd target/solver
+cp "$root/Cargo.lock" .
+cat >Cargo.toml <<END
+[package]
+name = "modewise-solver"
+edition = "2024"
+[workspace]
+[dependencies]
+modewise = { path = "../..", features = ["bytemuck", "ndarray", "serde"] }
+modewise-kernels = { path = "../../examples/gpu/kernels" }
+half = { version = "2", features = ["bytemuck"] }
+rayon = "1"
+[[test]]
+name = "chains"
+path = "../../tests/typed/chains.rs"
+END
+for example in "$root"/examples/*.rs "$root"/examples/*/main.rs; do
+  printf '[[bin]]\nname = "%s"\npath = "%s"\n' "$(basename "${example%/main.rs}" .rs)" "$example"
+done >>Cargo.toml
+for twin in "$root"/ui-tests/twins/*.rs; do
+  printf '#[allow(dead_code)]\n#[path = "%s"]\nmod %s;\n' "$twin" "$(basename "$twin" .rs)"
+done >src/lib.rs
+PYTHONPATH=$root/benches/compile_time python3 -B -c '
+from run import FACTORS, distinct_cases, rust
+for number, primes in enumerate(FACTORS.values()):
+    with open(f"src/bin/benchmark_{number}.rs", "w") as file:
+        file.write(rust(distinct_cases(primes, 100)))'
+
+if cargo +nightly --version 2>/dev/null; then cargo=(cargo +nightly); else cargo=(cargo); fi
+RUSTC_BOOTSTRAP=1 RUSTC_WRAPPER=$root/.ci/solver.sh "${cargo[@]}" check --keep-going --lib --bins --test chains
