@@ -25,7 +25,6 @@ edition = "2024"
 [workspace]
 [dependencies]
 modewise = { path = "../..", features = ["bytemuck", "ndarray", "serde"] }
-modewise-kernels = { path = "../../examples/gpu/kernels" }
 half = { version = "2", features = ["bytemuck"] }
 rayon = "1"
 [[test]]
@@ -45,4 +44,6 @@ for number, primes in enumerate(FACTORS.values()):
         file.write(rust(distinct_cases(primes, 100)))'
 
 if cargo +nightly --version 2>/dev/null; then cargo=(cargo +nightly); else cargo=(cargo); fi
-RUSTC_BOOTSTRAP=1 RUSTC_WRAPPER=$root/.ci/solver.sh "${cargo[@]}" check --keep-going --lib --bins --test chains
+export RUSTC_BOOTSTRAP=1 RUSTC_WRAPPER=$root/.ci/solver.sh CARGO_TARGET_DIR=$PWD/target
+"${cargo[@]}" check --keep-going --lib --bins --test chains
+"${cargo[@]}" check --locked --manifest-path "$root/examples/gpu/Cargo.toml" --package modewise-kernels

@@ -67,6 +67,7 @@ pub mod dynamic_atom;
 pub mod render;
 
 pub use error::{LayoutError, Rule};
+// For `fallible!`, which is defined below the types and used above them.
 pub use layout::{
     Coords, IntTuple, Layout, Narrow, Nested, Offsets, Prepared, ShapeOf, StrideTuple, Unstrided,
     ceil_div, column_major, compatible, congruent, crd2idx, identity, idx2crd, join, make_layout,
@@ -74,6 +75,7 @@ pub use layout::{
     try_idx2crd, try_join, try_make_layout, try_ordered, try_row_major, try_shape_div,
 };
 pub use ops::{op, structure::types::Path};
+use types::request::AtBuild;
 pub use types::{
     request::{
         AnySwizzle, Applied, Check, Const, Coord, Extent, Layouts, Output, Point, Selection, Shape,

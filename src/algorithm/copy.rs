@@ -1,7 +1,7 @@
 //! Chooses how `copy` moves its elements.
 
 use super::{
-    TO_TARGET,
+    TARGET_SOURCE_KEYS,
     blocked::copy_nest,
     nest::Nest,
     operand::{Loads, Stores},
@@ -44,7 +44,7 @@ where
     }
     walk(
         group,
-        TO_TARGET,
+        TARGET_SOURCE_KEYS,
         #[inline(always)]
         |(mut to, from)| {
             if let (Some(to), Some(from)) = (D::element_mut(&mut to), S::element(&from)) {
@@ -59,7 +59,7 @@ where
 /// is readable. No element is both.
 #[inline(always)]
 unsafe fn copy_memory<T: Copy, G: Group<2>>(group: &G, to: *mut T, from: *const T) -> Finding {
-    let size = group.check(TO_TARGET)?;
+    let size = group.check(TARGET_SOURCE_KEYS)?;
     if size == 0 {
         return Ok(());
     }

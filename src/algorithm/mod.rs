@@ -33,17 +33,17 @@ use crate::op;
 
 use self::{
     operand::{Loads, Stores},
-    shapes::{NUMBERED, SOURCE_TARGET_KEYS, X_Y, static_agreement, static_product},
-    walk::{Naming, Zips},
+    shapes::{
+        NUMBERED, Roles, SOURCE_TARGET_KEYS, TARGET_SOURCE_KEYS, X_Y, Y_X, static_agreement,
+        static_product,
+    },
+    walk::Zips,
 };
 use crate::{
     error::fallible,
     tensor::{Mapping, Movable},
 };
 use core::ops::{Add, Mul};
-
-const TO_TARGET: Naming = Naming { roles: SOURCE_TARGET_KEYS, is_target_first: true };
-const TO_Y: Naming = Naming { roles: X_Y, is_target_first: true };
 
 /// Sets each element of `target` to `value`, and leaves the gaps between them alone.
 ///
@@ -73,11 +73,11 @@ pub fn fill<T: Clone, D: Target<T>>(target: D, value: T) {
 fn update_each<T, U, S: Source<T>, D: Target<U>>(
     source: S,
     target: D,
-    naming: Naming,
+    roles: Roles,
     mut update: impl FnMut(&T, &mut U),
 ) -> Finding {
     (target, source).zip_with(
-        naming,
+        roles,
         #[inline(always)]
         |(mut to, from)| {
             if let (Some(from), Some(to)) =
@@ -137,7 +137,7 @@ fallible!(
         D: Target<T>,
     {
         (target, source, keys).zip_with(
-            TO_TARGET,
+            TARGET_SOURCE_KEYS,
             #[inline(always)]
             |(mut to, from, key)| {
                 if let (Some(from), Some(to)) =
@@ -168,7 +168,7 @@ fallible!(
     #[at_build(const { or_stop_at::<op::zip>(static_agreement(O::OUTLINES, NUMBERED)) })]
     #[refusal(Breach)]
     pub fn zip<O: Operands>(operands: O, visit: impl FnMut(O::Items)) {
-        operands.zip_with(Naming { roles: NUMBERED, is_target_first: false }, visit)
+        operands.zip_with(NUMBERED, visit)
     }
 
     /// Sets each element of `target` to `convert` of the one in `source`, in no fixed order.
@@ -184,7 +184,7 @@ fallible!(
         update_each(
             source,
             target,
-            TO_TARGET,
+            TARGET_SOURCE_KEYS,
             #[inline(always)]
             |from, to| *to = convert(from),
         )
@@ -208,7 +208,7 @@ fallible!(
             update_each(
                 x,
                 y,
-                TO_Y,
+                Y_X,
                 #[inline(always)]
                 |&x, y| *y = alpha * x,
             )
@@ -216,7 +216,7 @@ fallible!(
             update_each(
                 x,
                 y,
-                TO_Y,
+                Y_X,
                 #[inline(always)]
                 |&x, y| *y = alpha * x + beta * *y,
             )

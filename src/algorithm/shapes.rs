@@ -16,6 +16,10 @@ pub type Roles = &'static [Culprit];
 pub const SOURCE_TARGET_KEYS: Roles =
     &[Culprit::SourceAndTarget, Culprit::SourceAndKeys, Culprit::TargetAndKeys];
 pub const X_Y: Roles = &[Culprit::XAndY];
+/// At run time the target comes first, since it sets the order of the loops.
+pub const TARGET_SOURCE_KEYS: Roles =
+    &[Culprit::TargetAndSource, Culprit::TargetAndKeys, Culprit::SourceAndKeys];
+pub const Y_X: Roles = &[Culprit::YAndX];
 pub const NUMBERED: Roles = &[];
 
 /// The site that blames the operands at two places of the call, the lower first.

@@ -29,7 +29,7 @@ pub trait Zips {
 
     type Items;
 
-    fn zip_with(self, naming: Naming, visit: impl FnMut(Self::Items)) -> Finding;
+    fn zip_with(self, roles: Roles, visit: impl FnMut(Self::Items)) -> Finding;
 }
 
 /// A tuple of `N` tensors. Keys are explained at `Tensor::key_of`.
@@ -40,7 +40,7 @@ pub trait Group<const N: usize> {
     type Items;
 
     /// Gives the common size. The other methods need this to have passed.
-    fn check(&self, naming: Naming) -> Result<usize, Breach>;
+    fn check(&self, roles: Roles) -> Result<usize, Breach>;
     fn mode_size(&self, mode: usize) -> usize;
     fn keys_of(&self, index: usize) -> [isize; N];
     fn resolve(&self, strides: [Stride; N]) -> [isize; N];
@@ -56,31 +56,11 @@ pub trait Group<const N: usize> {
 
 /// Checks every pair, since one of rank 1 agrees with two that differ from each other.
 macro_rules! check_pairs {
-    ($group:ident, $naming:ident;) => {};
-    ($group:ident, $naming:ident; $first:tt $($other:tt)*) => {
-        $(if $naming.is_target_first && [$first, $other] == [0, 1] {
-            check_pair(&$group.$other.layout, &$group.$first.layout, $naming.roles, [0, 1])?;
-        } else {
-            check_pair(&$group.$first.layout, &$group.$other.layout, $naming.roles, [$naming.place($first), $other])?;
-        })*
-        check_pairs!($group, $naming; $($other)*);
+    ($group:ident, $roles:ident;) => {};
+    ($group:ident, $roles:ident; $first:tt $($other:tt)*) => {
+        $(check_pair(&$group.$first.layout, &$group.$other.layout, $roles, [$first, $other])?;)*
+        check_pairs!($group, $roles; $($other)*);
     };
-}
-
-/// How the errors of a call name the tensors of a group.
-#[derive(Clone, Copy)]
-pub struct Naming {
-    pub roles: Roles,
-    /// Whether the first two are the call's the other way round, so that the target sets the loop order.
-    pub is_target_first: bool,
-}
-
-impl Naming {
-    /// The place in the call of a tensor of the group.
-    #[inline(always)]
-    const fn place(self, index: usize) -> usize {
-        if self.is_target_first && index < 2 { 1 - index } else { index }
-    }
 }
 
 macro_rules! groups {
@@ -91,9 +71,9 @@ macro_rules! groups {
             type Items = ($($storage::Item,)+);
 
             #[inline(always)]
-            fn check(&self, naming: Naming) -> Result<usize, Breach> {
-                let _ = naming;
-                check_pairs!(self, naming; $($place)+);
+            fn check(&self, roles: Roles) -> Result<usize, Breach> {
+                let _ = roles;
+                check_pairs!(self, roles; $($place)+);
                 Ok(self.0.size())
             }
 
@@ -139,8 +119,8 @@ macro_rules! groups {
             type Items = ($(<$storage::Storage as Movable>::Item,)+);
 
             #[inline(always)]
-            fn zip_with(self, naming: Naming, visit: impl FnMut(Self::Items)) -> Finding {
-                walk(($(self.$place.into_tensor(),)+), naming, visit)
+            fn zip_with(self, roles: Roles, visit: impl FnMut(Self::Items)) -> Finding {
+                walk(($(self.$place.into_tensor(),)+), roles, visit)
             }
         }
     )*};
@@ -176,10 +156,10 @@ const fn suffices<const N: usize>(plan: Option<Plan<N>>, first: Known) -> bool {
 #[inline(always)]
 pub fn walk<const N: usize, G: Group<N>>(
     group: G,
-    naming: Naming,
+    roles: Roles,
     mut visit: impl FnMut(G::Items),
 ) -> Finding {
-    let size = group.check(naming)?;
+    let size = group.check(roles)?;
     if size == 0 {
         return Ok(());
     }

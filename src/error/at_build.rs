@@ -5,7 +5,7 @@
 //!
 //! The compiler also prints the constant that panics, with every generic argument of its function:
 //! thousands of characters. So that constant does not panic itself. It spells the refusal out as a small
-//! type, `[[(); 7]; 6]` for the numbers 7 and 6, and asks for `Stop::<that type>::NOW`, which does.
+//! type, `[[(); 7]; 6]` for the numbers 7 and 6, and asks for `Halt::<that type>::NOW`, which does.
 //!
 //! These functions must be generic, and must run only in `const` blocks. Otherwise the compiler would
 //! generate code for every type that they can spell.
@@ -54,12 +54,12 @@ const fn spell<O: Named, Spelt: Spelling>(mut code: Code) {
 /// A function of its own, because a function's constants are evaluated as soon as it is entered.
 #[inline(never)]
 const fn stop<O: Named, Spelt: Spelling>() {
-    Stop::<O, Spelt>::NOW
+    Halt::<O, Spelt>::NOW
 }
 
-struct Stop<O, Spelt>(PhantomData<(O, Spelt)>);
+struct Halt<O, Spelt>(PhantomData<(O, Spelt)>);
 
-impl<O: Named, Spelt: Spelling> Stop<O, Spelt> {
+impl<O: Named, Spelt: Spelling> Halt<O, Spelt> {
     const NOW: () = say(O::NAME, Spelt::CODE);
 }
 

@@ -11,7 +11,9 @@ culprits! {
     SourceAndTarget [0, 1] "the source and the target";
     SourceAndKeys [0, 2] "the source and the keys";
     TargetAndKeys [1, 2] "the target and the keys";
+    TargetAndSource [1, 0] "the target and the source";
     XAndY [0, 1] "x and y";
+    YAndX [1, 0] "y and x";
     OperandA [0] "operand A";
     OperandB [1] "operand B";
     OperandC [2] "operand C";

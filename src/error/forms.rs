@@ -27,7 +27,7 @@ macro_rules! fallible {
     (@stop [$own:expr] $($check:tt)*) => { $own };
     // A path that begins and ends with the caller's tokens counts as the caller's.
     (@stop [] $check:tt [$($arguments:ty),*] $holds:tt) => {{
-        use $crate::types::request::AtBuild as $check;
+        use $crate::AtBuild as $check;
         $check::<$($arguments),*>::$holds
     }};
     ($(

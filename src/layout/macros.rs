@@ -218,6 +218,9 @@ macro_rules! __arguments {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __tuple {
+    ([$a:tt $b:tt $c:tt $d:tt $e:tt $f:tt $g:tt $h:tt $i:tt $j:tt $k:tt $l:tt] $m:tt $rest:tt) => {
+        $crate::__value!(($a, $b, $c, $d, $e, $f, $g, $h, $i, $j, $k, $l, $m))
+    };
     ([$([$($done:tt)*])*] [$($entry:tt)*] [$(,)?]) => {
         ($($crate::__value!($($done)*),)* $crate::__value!($($entry)*),)
     };

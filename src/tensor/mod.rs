@@ -60,6 +60,7 @@ pub use self::{
     heap::{Heap, HeapTensor},
 };
 use crate::layout::results::Extents;
+use crate::types::number::True;
 pub(crate) mod results {
     pub use super::{
         iter::{ModeSlices, ThreadParts},
@@ -70,9 +71,9 @@ pub(crate) mod results {
 }
 pub(crate) use self::{mapping::Mapping, owned::suits_fragment, storage::Movable};
 use crate::error::or_stop_at;
-use crate::op;
 use crate::types::request::{Judged, Request};
 use crate::types::verdict::Verdict;
+use crate::{Applied, op};
 
 use crate::{
     Layout,
@@ -129,3 +130,18 @@ impl<S, A: Tree, Z: Swizzling> Tensor<S, Layout<A, Z>> {
         self.layout.size_of_mode(I)
     }
 }
+
+macro_rules! subject_by_reference {
+    ($($reference:ty),*) => {$(
+        #[diagnostic::do_not_recommend]
+        impl<'a, S: Readable<Element: 'a>, A: Node, Z: SwizzleState> Subject for $reference {
+            type Tree = A;
+            type Swizzle = Z;
+            type Confined = True;
+            type After<O: Request<X>, X> = Applied<O, View<'a, S::Element, Layout<A, Z>>, X>;
+        }
+    )*};
+}
+
+// A reference counts as a shared view. Where none may go, it then gives one error and not two.
+subject_by_reference!(&'a Tensor<S, Layout<A, Z>>, &'a mut Tensor<S, Layout<A, Z>>);

@@ -97,13 +97,13 @@ impl<N: StaticInt + Shape> Request<N> for op::vectorized {
 }
 
 macro_rules! recasts {
-    ($view:ident, $storage:ident, from: $from:path, to: $to:path) => {
+    ($vectorized:expr, $upcast:expr, $downcast:expr; $($view:ident, $storage:ident, from: $from:path, to: $to:path;)*) => {$(
         impl<'a, T, A: Tree, Z: Swizzling> $view<'a, T, Layout<A, Z>> {
             fallible!(
                 /// The same memory as arrays of `N` neighbouring elements, so that one index loads or
                 /// stores a vector. The view must hold each array whole.
                 #[try_form(try_vectorized)]
-                #[at_build(const { or_stop_at::<op::vectorized>(valid_and::<op::vectorized, Self, Const<N>>(is_factor::<[T; N], T, Const<N>>())) })]
+                #[at_build($vectorized)]
                 pub fn vectorized<const N: usize>(self) -> $view<'a, [T; N], Upcasted<A, Z, Const<N>>>
                 where
                     Check<op::vectorized, Self, Const<N>>: Holds,
@@ -126,7 +126,7 @@ macro_rules! recasts {
                 /// `view.upcast::<u32, _>(shape!(2))`. The view must hold each whole, and aligned.
                 #[doc(alias = "recast")]
                 #[try_form(try_upcast)]
-                #[at_build(const { or_stop_at::<op::upcast>(valid_and::<op::upcast, Layout<A, Z>, F>(is_factor::<U, T, F>())) })]
+                #[at_build($upcast)]
                 pub fn upcast<U: $to, F: Shape>(self, factor: F) -> $view<'a, U, Upcasted<A, Z, F>>
                 where
                     Check<op::upcast, Layout<A, Z>, F>: Holds,
@@ -145,7 +145,7 @@ macro_rules! recasts {
                 /// The same memory as elements `U`, which are `factor` times as narrow.
                 #[doc(alias = "recast")]
                 #[try_form(try_downcast)]
-                #[at_build(const { or_stop_at::<op::downcast>(valid_and::<op::downcast, Layout<A, Z>, F>(is_factor::<T, U, F>())) })]
+                #[at_build($downcast)]
                 pub fn downcast<U: $to, F: Shape>(self, factor: F) -> $view<'a, U, Downcasted<A, Z, F>>
                 where
                     Check<op::downcast, Layout<A, Z>, F>: Holds,
@@ -162,11 +162,17 @@ macro_rules! recasts {
                 }
             );
         }
-    };
+    )*};
 }
 
-recasts!(View, Shared, from: bytemuck::NoUninit, to: bytemuck::AnyBitPattern);
-recasts!(ViewMut, Unique, from: bytemuck::Pod, to: bytemuck::Pod);
+// The constants stand outside the macro, so that a build error does not quote it.
+recasts! {
+    const { or_stop_at::<op::vectorized>(valid_and::<op::vectorized, Self, Const<N>>(is_factor::<[T; N], T, Const<N>>())) },
+    const { or_stop_at::<op::upcast>(valid_and::<op::upcast, Layout<A, Z>, F>(is_factor::<U, T, F>())) },
+    const { or_stop_at::<op::downcast>(valid_and::<op::downcast, Layout<A, Z>, F>(is_factor::<T, U, F>())) };
+    View, Shared, from: bytemuck::NoUninit, to: bytemuck::AnyBitPattern;
+    ViewMut, Unique, from: bytemuck::Pod, to: bytemuck::Pod;
+}
 
 impl<T, A: Tree, Z: Swizzling> RawTensor<T, Layout<A, Z>> {
     fallible!(

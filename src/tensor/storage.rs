@@ -32,6 +32,11 @@ impl<S: Storage<Confined = True> + Confining> Borrowed for S {}
 
 pub trait Confining {}
 
+/// The private half of [`Storage`].
+#[diagnostic::on_unimplemented(
+    message = "this tensor's storage cannot be sliced, tiled or partitioned in place",
+    label = "borrow an owned tensor first, with `view()` or `view_mut()`"
+)]
 pub trait Movable: Sized {
     /// Whether invariant I3 applies.
     const EXCLUSIVE: bool;

@@ -175,7 +175,10 @@ fn masked_elements_are_skipped() {
 fn other_shapes_are_refused_before_anything_is_written() {
     let (source, mut target) = (HeapTensor::filled(row_major((4, 6)), 1), [0; 24]);
     let error = try_copy(&source, ViewMut::new(&mut target, row_major((6, 4)))).unwrap_err();
-    assert_eq!(error.to_string(), "copy: shapes differ: a mode of size 6 meets one of size 4");
+    assert_eq!(
+        error.to_string(),
+        "copy: shapes differ: a mode of size 6 meets one of size 4; at fault: mode 0 of the target and the source, of shapes (6,4) and (4,6)"
+    );
     let error = try_copy(&source, ViewMut::new(&mut target, row_major(23))).unwrap_err();
     assert_eq!(error.rule(), Rule::SizeMismatch { left: 23, right: 24 });
     let empty = HeapTensor::filled(row_major((0, 6)), 1);

@@ -55,7 +55,7 @@ fn typed_layouts_judge_swizzles_and_downcasts_as_others_do() {
 fn the_swizzle_search_tries_negative_shifts_and_ends() {
     let bytes = DynLayout::new(((2, 2), 1), ((129, 8194), 0));
     let advice = suggest_swizzle(&[(&bytes, Access::of::<u8>())]);
-    assert_eq!((advice.before.wavefronts, advice.after.wavefronts), (2, 1));
+    assert_eq!((advice.before.wavefronts, advice.after.wavefronts), (4, 1));
     let wide = DynLayout::new((2, 524288), (1i64 << 40, 33));
     let advice = try_suggest_swizzle(&[(&wide, Access::of::<f32>())]).unwrap();
     assert_eq!(advice.after.conflicts(), 0);

@@ -29,7 +29,7 @@ fn errors_carry_their_numbers_and_nothing_is_written() {
     let zeros = HeapTensor::filled(row_major((3, 5)), 0);
     assert_eq!(
         message(try_copy(&zeros, ViewMut::new(&mut data, parsed("(3,4):(4,1)")))),
-        "copy: shapes differ: a mode of size 4 meets one of size 5"
+        "copy: shapes differ: a mode of size 4 meets one of size 5; at fault: mode 1 of the target and the source, of shapes (3,4) and (3,5)"
     );
     assert!(
         message(View::try_new(&data, parsed("(2,2):(1@0,1@1)"))).starts_with("view: basis stride")

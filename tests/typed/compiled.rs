@@ -60,7 +60,8 @@ impl Outcome {
 /// Whether the words agree. The calculator names an operation as it was typed, which may be CuTe's way.
 fn same_rule(message: &str, error: &CalcError) -> bool {
     let [ours, theirs] = [message, &error.message].map(|text| text.split_once(": ").map(|it| it.1));
-    ours == theirs
+    // The calculator names no operation for a literal that it cannot read.
+    ours == theirs || message.strip_prefix("make_layout: ") == Some(&error.message)
 }
 
 /// Whether a refusal is one that `DynLayout` may escape, by merging modes that have run-time leaves.

@@ -4,7 +4,7 @@ use modewise::prelude::*;
 
 fn main() {
     struct Mine;
-    // refused: is not satisfied
+    // refused: is not a tree of extents and strides
     impl Tree for Mine {}
     let _ = Mine;
 }

@@ -225,8 +225,8 @@ impl<C: CopySteps> Valid for CopySoundness<C> {
         >,
         AllThree<
             AtomsFit<C::AtomReference, <C::Plan as Ownership>::Reference>,
-            Assessed<C::IsKnown, CopySide<C, SourceOf<C>>>,
-            Assessed<C::IsKnown, CopySide<C, DestinationOf<C>>>,
+            <CopySide<C, SourceOf<C>> as Valid>::Verdict,
+            <CopySide<C, DestinationOf<C>> as Valid>::Verdict,
         >,
     >;
 }

@@ -15,6 +15,7 @@ use super::{
         WholeAtoms,
     },
 };
+use crate::ops::product::types::Placed;
 use crate::{
     IntTuple, Layout,
     ops::{
@@ -61,7 +62,7 @@ type AtomTables<Atom> = Triple<
 /// The atom's extent along M, N or K.
 type AtomExtent<Atom, Axis> = Size<ModeAt<AtomShape<Atom>, Axis>>;
 /// How many atoms run side by side along an axis.
-type AtomCount<Mma, Axis> = Size<ModeAt<Tail<<Mma as MmaPlan>::Threads>, Axis>>;
+type AtomCount<Mma, Axis> = Size<ModeAt<Padded<Joined<<Mma as MmaPlan>::Atoms>, U3>, Axis>>;
 /// What the atoms cover along an axis when each runs once.
 type Round<Mma, Axis> = Mul<AtomExtent<<Mma as MmaPlan>::Atom, Axis>, AtomCount<Mma, Axis>>;
 /// The order in which atoms take the elements along an axis.
@@ -95,16 +96,10 @@ impl<Atom: MmaAtom, Atoms: Layouts, P: Tiler> MmaPlan for TiledMma<Atom, Atoms, 
     type Atom = Atom;
     type Atoms = Atoms;
     type Permuter = P::Guide;
-    type Threads = Derived<Lanes<Atom>, op::tiled_product, AtomGrid<Atoms>>;
-    type Seats = Made<IsKnown<Self>, Seating<Self::Threads>>;
+    // The tiled product, written out: the steps of `op` would use up the compiler's recursion limit.
+    type Threads = Cons<Lanes<Atom>, Placed<Lanes<Atom>, Padded<Joined<Atoms>, U3>>>;
+    type Seats = Inverse<Pair<Self::Threads, Idle<Self::Threads>>>;
     type Permutations = Made<IsKnown<Self>, Permuting<Self>>;
-}
-
-/// The steps that give [`MmaPlan::Seats`].
-pub struct Seating<Threads>(PhantomData<Threads>);
-
-impl<Threads: Node> Recipe for Seating<Threads> {
-    type Tree = Inverse<Pair<Threads, Idle<Threads>>>;
 }
 
 /// The steps that give [`MmaPlan::Permutations`].
@@ -203,23 +198,11 @@ type AssemblyOf<Mma, Index, Rows, Columns> = Assembly<
     ModeAt<AtomTables<<Mma as MmaPlan>::Atom>, Index>,
 >;
 
-impl<Mma: MmaPlan, Index: Binary, Rows: Binary, Columns: Binary> Recipe
-    for OperandPlan<Mma, Index, Rows, Columns>
-{
-    type Tree = Made<Mma::IsKnown, AssemblyOf<Mma, Index, Rows, Columns>>;
-}
-
-impl<Mma: MmaPlan, Index: Binary, Rows: Binary, Columns: Binary> Valid
-    for OperandPlan<Mma, Index, Rows, Columns>
-{
-    type Verdict = Assessed<Mma::IsKnown, AssemblyOf<Mma, Index, Rows, Columns>>;
-}
-
 impl<Mma: MmaPlan, Index: Binary, Rows: Binary, Columns: Binary> Deal
     for OperandPlan<Mma, Index, Rows, Columns>
 {
     type Tile = Pair<Leaf<TileExtent<Mma, Rows>, One>, Leaf<TileExtent<Mma, Columns>, One>>;
-    type Table = Made<Mma::IsKnown, Self>;
+    type Table = Made<Mma::IsKnown, AssemblyOf<Mma, Index, Rows, Columns>>;
 }
 
 /// Whether no two of the atom's threads share a lane.
@@ -273,9 +256,9 @@ impl<Mma: MmaPlan> Valid for MmaSoundness<Mma> {
         AllThree<AtomIsSound<Mma::Atom>, GridIsSound<Mma::Atom, Mma::Atoms>, SeatsEveryThread<Mma>>,
         PermutationIsSound<Mma, Mma::Permuter>,
         AllThree<
-            Assessed<Mma::IsKnown, OperandA<Mma>>,
-            Assessed<Mma::IsKnown, OperandB<Mma>>,
-            Assessed<Mma::IsKnown, OperandC<Mma>>,
+            Assessed<Mma::IsKnown, AssemblyOf<Mma, typenum::U0, M, K>>,
+            Assessed<Mma::IsKnown, AssemblyOf<Mma, typenum::U1, N, K>>,
+            Assessed<Mma::IsKnown, AssemblyOf<Mma, typenum::U2, M, N>>,
         >,
     >;
 }

@@ -34,7 +34,7 @@ use crate::{
 use core::marker::PhantomData;
 
 /// Where `B` puts the copies of `A`. Composition extends the last mode, so any extent will do there.
-type Placed<A, B> = Composed<OpenComplement<Condensed<A>, One>, B>;
+pub type Placed<A, B> = Composed<OpenComplement<Condensed<A>, One>, B>;
 /// Whether the block `A` has a complement, and that composes with `B`.
 type Placeable<A, B> = AllThree<
     ModesNest<Condensed<A>, True>,

@@ -272,26 +272,43 @@ macro_rules! positive {
     };
 }
 
-impl<U, B> Binary for UInt<UInt<U, B>, B0>
+/// What every even number but zero has in common.
+macro_rules! even {
+    ($half:ty) => {
+        positive!($half);
+
+        type IsOdd = False;
+        type IsEven = True;
+        type Next = UInt<$half, B1>;
+        type Previous = UInt<<$half as Binary>::Previous, B1>;
+        type LowestBit = Self::ShiftUp<U1>;
+        type Shifting<N: Binary> = <$half as Binary>::Shifting<<$half as Binary>::Shifting<N>>;
+        type Array<T> = [<$half as Binary>::Array<T>; 2];
+    };
+}
+
+/// Twice an odd number.
+impl<U: Binary> Binary for UInt<UInt<U, B1>, B0> {
+    even!(UInt<U, B1>);
+
+    type OddPart = UInt<U, B1>;
+    type ShiftUp<N: Binary> = N::Double;
+    type ShiftDown<N: Binary> = N::Half;
+    type Twos = U1;
+}
+
+/// A multiple of four. Taking two zeros in each step halves the depth of the compiler's recursion.
+impl<U, B> Binary for UInt<UInt<UInt<U, B>, B0>, B0>
 where
     UInt<U, B>: Binary,
+    UInt<UInt<U, B>, B0>: Binary,
 {
-    positive!(UInt<U, B>);
-
-    type IsOdd = False;
-    type IsEven = True;
-    type Next = UInt<UInt<U, B>, B1>;
-    type Previous = UInt<<UInt<U, B> as Binary>::Previous, B1>;
+    even!(UInt<UInt<U, B>, B0>);
 
     type OddPart = <UInt<U, B> as Binary>::OddPart;
-    type ShiftUp<N: Binary> = <UInt<U, B> as Binary>::ShiftUp<N::Double>;
-    type ShiftDown<N: Binary> = <UInt<U, B> as Binary>::ShiftDown<N::Half>;
-    type LowestBit = Self::ShiftUp<U1>;
-
-    type Shifting<N: Binary> =
-        <UInt<U, B> as Binary>::Shifting<<UInt<U, B> as Binary>::Shifting<N>>;
-    type Twos = <<UInt<U, B> as Binary>::Twos as Binary>::Next;
-    type Array<T> = [<UInt<U, B> as Binary>::Array<T>; 2];
+    type ShiftUp<N: Binary> = <UInt<U, B> as Binary>::ShiftUp<<N::Double as Binary>::Double>;
+    type ShiftDown<N: Binary> = <UInt<U, B> as Binary>::ShiftDown<Half<N::Half>>;
+    type Twos = <<<UInt<U, B> as Binary>::Twos as Binary>::Next as Binary>::Next;
 }
 
 impl<U: Binary> Binary for UInt<U, B1> {

@@ -45,21 +45,6 @@ pub trait Subject {
     type After<O: Request<X>, X>;
 }
 
-macro_rules! subject_by_reference {
-    ($($reference:ty),*) => {$(
-        #[diagnostic::do_not_recommend]
-        impl<L: Subject> Subject for $reference {
-            type Tree = L::Tree;
-            type Swizzle = L::Swizzle;
-            type Confined = L::Confined;
-            type After<O: Request<X>, X> = L::After<O, X>;
-        }
-    )*};
-}
-
-// So that a reference where none may go gives one error, that of the argument's own trait.
-subject_by_reference!(&L, &mut L);
-
 /// A member of [`op`](crate::op) with an argument of type `X`.
 pub trait Request<X>: Named {
     /// What static leaves say of the request.

@@ -26,12 +26,9 @@ pub trait Allowed {}
 #[diagnostic::do_not_recommend]
 impl Allowed for Pass {}
 
-impl<O, R, A: Grouped, B: Grouped, T, Who, Mode: LeadingGroup> Allowed
-    for Broken<O, R, A, B, (T, Who, Mode)>
-where
-    R: Excused<O, A::Parts, B::Parts, (T, Who, Mode::Part)>,
-{
-}
+// On one line, because errors quote it.
+#[rustfmt::skip]
+impl<O, R: Excused<O, A::Parts, B::Parts, (T, W, M::Part)>, A: Grouped, B: Grouped, T, W, M: LeadingGroup> Allowed for Broken<O, R, A, B, (T, W, M)> {}
 
 /// Operation `O` breaks rule `R` with the numbers whose digits are `A` and `B`. `Style` is the
 /// operation's title, the culprit, and the digits of the mode.
