@@ -148,24 +148,27 @@ pub fn product_shape(
     b: &impl Mapping,
     c: &impl Mapping,
 ) -> Result<[usize; 3], Breach> {
-    let ranks = [a.mode_count(), b.mode_count(), c.mode_count()];
-    let sizes =
-        [0, 1].map(|mode| [a.size_of_mode(mode), b.size_of_mode(mode), c.size_of_mode(mode)]);
-    let check = |culprit, result: Result<(), Rule>| match result {
-        Ok(()) => Ok(()),
-        _ => with_shapes(
-            at(Site::of(culprit, None), result),
-            &[mode_sizes(a), mode_sizes(b), mode_sizes(c)],
-        ),
-    };
-    for (culprit, rank) in MATRICES.into_iter().zip(ranks) {
-        check(culprit, check_matrix(rank))?;
-    }
-    for (culprit, [i, j]) in PRODUCT {
-        check(
-            culprit,
-            check_same_size(sizes[i][culprit.places()[0]], sizes[j][culprit.places()[1]]),
-        )?;
-    }
-    Ok([sizes[0][0], sizes[0][1], sizes[1][0]])
+    product_sizes(a, b, c).map_err(
+        #[inline(always)]
+        |(rule, culprit)| {
+            let shapes = [mode_sizes(a), mode_sizes(b), mode_sizes(c)];
+            Breach { rule, site: Site::of(culprit, None).with_shapes(&shapes) }
+        },
+    )
+}
+
+#[inline(always)]
+fn product_sizes(
+    a: &impl Mapping,
+    b: &impl Mapping,
+    c: &impl Mapping,
+) -> Result<[usize; 3], (Rule, Culprit)> {
+    check_matrix(a.mode_count()).map_err(|rule| (rule, Culprit::OperandA))?;
+    check_matrix(b.mode_count()).map_err(|rule| (rule, Culprit::OperandB))?;
+    check_matrix(c.mode_count()).map_err(|rule| (rule, Culprit::OperandC))?;
+    let (m, n, k) = (a.size_of_mode(0), b.size_of_mode(0), a.size_of_mode(1));
+    check_same_size(m, c.size_of_mode(0)).map_err(|rule| (rule, Culprit::AlongM))?;
+    check_same_size(n, c.size_of_mode(1)).map_err(|rule| (rule, Culprit::AlongN))?;
+    check_same_size(k, b.size_of_mode(1)).map_err(|rule| (rule, Culprit::AlongK))?;
+    Ok([m, n, k])
 }

@@ -91,6 +91,16 @@ impl Site {
         Self { culprit, mode, operands: [0; 2], shapes: [ModeSizes::NONE; 2] }
     }
 
+    /// This site, with the shapes that it blames taken from those of all the operands.
+    pub const fn with_shapes(mut self, shapes: &[ModeSizes]) -> Self {
+        let (places, mut index) = (self.culprit.places(), 0);
+        while index < places.len() {
+            self.shapes[index] = shapes[places[index]];
+            index += 1;
+        }
+        self
+    }
+
     /// Writes `separator` and the place in words, unless nothing is known of it.
     pub(super) const fn write(&self, separator: &str, text: &mut Text) {
         let count = self.culprit.places().len();
@@ -156,15 +166,11 @@ pub const fn first(findings: &[Finding]) -> Finding {
 }
 
 /// `finding`, with the shapes that it blames taken from those of all the operands.
-pub const fn with_shapes(mut finding: Finding, shapes: &[ModeSizes]) -> Finding {
-    if let Err(Breach { site, .. }) = &mut finding {
-        let (places, mut index) = (site.culprit.places(), 0);
-        while index < places.len() {
-            site.shapes[index] = shapes[places[index]];
-            index += 1;
-        }
+pub const fn with_shapes(finding: Finding, shapes: &[ModeSizes]) -> Finding {
+    match finding {
+        Ok(()) => Ok(()),
+        Err(Breach { rule, site }) => Err(Breach { rule, site: site.with_shapes(shapes) }),
     }
-    finding
 }
 
 /// A finding, for the run-time code that must not go on without it.

@@ -7,6 +7,7 @@
 //!     its table = ((own threads, atoms' threads), (own values, atoms' values))
 //! ```
 
+use super::mma_plan::{TableA, TableB, TableC};
 use super::{
     CopyAtom, MmaAtom, TiledCopy, TiledMma,
     deal::{Deal, TilerOf},
@@ -79,13 +80,13 @@ impl<Threads: Layouts, Values: Layouts> Valid for Blocks<Threads, Values> {
 }
 
 macro_rules! operand_plans {
-    ($($(#[$doc:meta])* $plan:ident $operand:ident;)*) => {$(
+    ($($(#[$doc:meta])* $plan:ident $operand:ident $table:ident;)*) => {$(
         $(#[$doc])*
         pub struct $plan<Mma>(PhantomData<Mma>);
 
         impl<Atom: MmaAtom, Atoms: Layouts, P: Tiler> Ownership for $plan<TiledMma<Atom, Atoms, P>> {
             type Tile = <$operand<TiledMma<Atom, Atoms, P>> as Deal>::Tile;
-            type Reference = <$operand<TiledMma<Atom, Atoms, P>> as Deal>::Table;
+            type Reference = $table<TiledMma<Atom, Atoms, P>>;
         }
 
         impl<Mma: Pending> Pending for $plan<Mma> {
@@ -101,11 +102,11 @@ macro_rules! operand_plans {
 
 operand_plans! {
     /// The plan of [`TiledCopy::for_a`]: registers hold what `Mma` reads as A.
-    ForA OperandA;
+    ForA OperandA TableA;
     /// The plan of [`TiledCopy::for_b`]: registers hold what `Mma` reads as B.
-    ForB OperandB;
+    ForB OperandB TableB;
     /// The plan of [`TiledCopy::for_c`]: registers hold what `Mma` accumulates as C.
-    ForC OperandC;
+    ForC OperandC TableC;
 }
 
 /// The parameters of a tiled copy, and the steps that both its sides share.

@@ -123,6 +123,13 @@ pub type OperandB<Mma> = OperandPlan<Mma, typenum::U1, N, K>;
 /// The M×N operand.
 pub type OperandC<Mma> = OperandPlan<Mma, typenum::U2, M, N>;
 
+/// The table of [`OperandA`], in one step less of the compiler's recursion.
+pub type TableA<Mma> = Made<IsKnown<Mma>, AssemblyOf<Mma, typenum::U0, M, K>>;
+/// The table of [`OperandB`], in one step less of the compiler's recursion.
+pub type TableB<Mma> = Made<IsKnown<Mma>, AssemblyOf<Mma, typenum::U1, N, K>>;
+/// The table of [`OperandC`], in one step less of the compiler's recursion.
+pub type TableC<Mma> = Made<IsKnown<Mma>, AssemblyOf<Mma, typenum::U2, M, N>>;
+
 /// The column-major layout of (in an atom, across atoms, repeats) along an axis.
 type Cuts<Mma, Axis> = Triple<
     Leaf<AtomExtent<<Mma as MmaPlan>::Atom, Axis>, One>,

@@ -306,8 +306,9 @@ where
     even!(UInt<UInt<U, B>, B0>);
 
     type OddPart = <UInt<U, B> as Binary>::OddPart;
-    type ShiftUp<N: Binary> = <UInt<U, B> as Binary>::ShiftUp<<N::Double as Binary>::Double>;
-    type ShiftDown<N: Binary> = <UInt<U, B> as Binary>::ShiftDown<Half<N::Half>>;
+    type ShiftUp<N: Binary> =
+        <<<UInt<U, B> as Binary>::ShiftUp<N> as Binary>::Double as Binary>::Double;
+    type ShiftDown<N: Binary> = Half<Half<<UInt<U, B> as Binary>::ShiftDown<N>>>;
     type Twos = <<<UInt<U, B> as Binary>::Twos as Binary>::Next as Binary>::Next;
 }
 
