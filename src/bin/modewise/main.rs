@@ -1,6 +1,7 @@
 //! The `modewise` command: arguments and exit codes.
 
 mod analyze;
+mod demangle;
 mod eval;
 mod json;
 mod lines;
@@ -24,6 +25,7 @@ Examples:
   modewise show SM80_16x8x16_F32F16F16F32_TN --output mma.svg
   modewise analyze '(3,4):(8,1)' --locate 10
   modewise analyze '(8,64):(64,1)' --bits 16 --vector 8 --suggest-swizzle
+  cargo check 2>&1 | modewise demangle
 
 With no command it reads expressions: at a prompt on a terminal, and otherwise from standard input.
 
@@ -47,6 +49,8 @@ enum Command {
     Analyze(analyze::AnalyzeOptions),
     /// List the functions and atoms that expressions may use
     Functions,
+    /// Copy a compiler's output from standard input, with its layout types written as layouts
+    Demangle,
 }
 
 impl Command {
@@ -56,6 +60,7 @@ impl Command {
             Self::Show(options) => show::run(options, calculator, out),
             Self::Analyze(options) => analyze::run(options, calculator, out),
             Self::Functions => Ok(report::write_functions(out)?),
+            Self::Demangle => demangle::run(out),
         }
     }
 }
