@@ -6,6 +6,8 @@
 mod binary;
 mod conformance;
 mod corrected;
+#[cfg(feature = "cli")]
+mod demangle;
 mod language;
 #[path = "../support/rows.rs"]
 mod rows;

@@ -17,7 +17,7 @@ const MAX_QUOTES: usize = 256;
 /// A type that may be any of more than these stays shortened.
 const MAX_ALTERNATIVES: usize = 4;
 
-/// Text between backticks.
+/// Text between backticks, or a label that is just a shortened type.
 struct Quote<'a> {
     line: usize,
     range: Range<usize>,
@@ -41,7 +41,8 @@ fn is_source(line: &str) -> bool {
 
 /// Whether later lines of its diagnostic may be needed to rewrite this one.
 pub fn needs_sequel(line: &str) -> bool {
-    line.contains('`') && (line.contains("...") || line.contains("expected "))
+    line.contains("...") && line.contains(['<', '`'])
+        || line.contains("expected ") && line.contains('`')
 }
 
 pub fn rewrite_lines(lines: &[&[u8]]) -> Vec<Vec<u8>> {
@@ -68,7 +69,8 @@ pub fn rewrite_lines(lines: &[&[u8]]) -> Vec<Vec<u8>> {
 
 /// C++ compilers name the found layout and then the expected one, in one line.
 fn conversion_remark(line: &str) -> Option<String> {
-    if !line.contains(" conver") || !line.contains("cute::") {
+    let wordings = ["conversion from ", "conversion for ", "cannot convert ", "could not convert "];
+    if !line.contains("cute::") || !wordings.iter().any(|it| line.contains(it)) {
         return None;
     }
     let [(_, found), (_, expected)] = &layouts(Lexed::new(line).phrase())[..] else { return None };
@@ -78,20 +80,27 @@ fn conversion_remark(line: &str) -> Option<String> {
 fn quotes<'a>(lines: &[&'a str]) -> Vec<Quote<'a>> {
     let mut quotes = Vec::new();
     for (line, text) in lines.iter().enumerate() {
+        let quote = |start: usize, lead, content: &str| {
+            let range = start..start + content.len();
+            Quote { line, range, lead, content: Rc::new(Lexed::new(content)) }
+        };
+        let label = text.trim_start_matches([' ', '|', '-', '^']);
+        if !label.contains('`') && label.contains("...") && label.trim_end().ends_with('>') {
+            quotes.push(quote(text.len() - label.len(), "", label.trim_end()));
+        }
         let mut done = 0;
         while let Some((lead, rest)) = text[done..].split_once('`')
             && let Some((content, _)) = rest.split_once('`')
+            && quotes.len() <= MAX_QUOTES
         {
-            if quotes.len() == MAX_QUOTES {
-                return Vec::new();
-            }
-            let start = done + lead.len() + 1;
-            let range = start..start + content.len();
-            done = range.end + 1;
-            quotes.push(Quote { line, range, lead, content: Rc::new(Lexed::new(content)) });
+            // The long-type file has a function without its keyword.
+            let name = content.strip_prefix("fn ").unwrap_or(content);
+            let end = done + lead.len() + 1 + content.len();
+            quotes.push(quote(end - name.len(), lead, name));
+            done = end + 1;
         }
     }
-    quotes
+    if quotes.len() > MAX_QUOTES { Vec::new() } else { quotes }
 }
 
 /// The labels, which have both sides in one line, and the notes, which have them in two.
@@ -178,12 +187,15 @@ fn quote_changes(lines: &[&str]) -> Changes {
             change(line, end..end, remark);
         }
     }
-    for quote in quotes.iter().filter(|it| it.content.phrase().is_shortened()) {
-        let phrase = quote.content.phrase();
-        let expected = noted.iter().flatten().map(|it| &it[0]);
-        let fits =
-            |it: &&Rc<Lexed>| quote.lead.ends_with("expected ") && agrees(phrase, it.phrase());
-        let whole = spelling(expected.filter(fits));
+    let shortened = Vec::from_iter(quotes.iter().filter(|it| it.content.phrase().is_shortened()));
+    let fits = |quote: &Quote, whole: &Lexed| agrees(quote.content.phrase(), whole.phrase());
+    // A file's first type is in every diagnostic that names the file.
+    let first = evidence.written.first();
+    let first = first.filter(|first| shortened.iter().filter(|it| fits(it, first)).count() == 1);
+    for quote in shortened {
+        let expected = noted.iter().flatten().filter(|_| quote.lead.ends_with("expected "));
+        let known = expected.map(|it| &it[0]).chain(first).filter(|it| fits(quote, it));
+        let whole = spelling(known);
         if let Some(new) = whole.or_else(|| spelling(evidence.expansions(&quote.content).iter())) {
             change(quote.line, quote.range.clone(), new);
         }

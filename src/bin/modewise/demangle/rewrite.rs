@@ -47,7 +47,7 @@ pub fn replacements(text: &str) -> Vec<Replacement> {
     if !text.contains('<') {
         return Vec::new();
     }
-    let lexed = Lexed::new(text);
+    let (source, lexed) = (text, Lexed::new(text));
     let text = lexed.phrase();
     let mut layouts = layouts(text).into_iter().peekable();
     let (mut replacements, mut index, mut holder_end) = (Vec::new(), 0, 0);
@@ -61,7 +61,10 @@ pub fn replacements(text: &str) -> Vec<Replacement> {
         let layout = layouts.next_if(|it| it.0 <= index).map(|it| it.1.to_string());
         let detail = || is_held.then(|| rust::detail(phrase).or_else(|| cute::detail(phrase)))?;
         if let Some(new) = layout.or_else(detail) {
-            replacements.push((phrase.span(), new));
+            // g++ keeps two closing brackets apart with a space.
+            let span = phrase.span();
+            let space = usize::from(is_held && source[span.end..].starts_with(" >"));
+            replacements.push((span.start..span.end + space, new));
             index = end;
             while layouts.next_if(|it| it.0 < index).is_some() {}
             continue;
