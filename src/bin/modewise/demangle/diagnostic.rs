@@ -197,7 +197,12 @@ fn quote_changes(lines: &[&str]) -> Changes {
         let known = expected.map(|it| &it[0]).chain(first).filter(|it| fits(quote, it));
         let whole = spelling(known);
         if let Some(new) = whole.or_else(|| spelling(evidence.expansions(&quote.content).iter())) {
-            change(quote.line, quote.range.clone(), new);
+            let is_bare = !lines[quote.line].contains('`');
+            change(
+                quote.line,
+                quote.range.clone(),
+                if is_bare { new.replace('`', "") } else { new },
+            );
         }
     }
     changes
