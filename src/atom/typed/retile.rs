@@ -144,6 +144,13 @@ type RetileTable<C, A> = Second<Made<RegistersAreKnown<C>, Retiling<C, Size<Head
 /// The fragment `A`, dealt by that tile and table.
 type DealtBy<C, A> = Dealt<A, RetileTile<C, A>, RetileTable<C, A>>;
 
+/// A named step, so that the tile and the table are worked out before it, and not deep inside it.
+pub struct Dealing<A, Tile, Table>(PhantomData<(A, Tile, Table)>);
+
+impl<A: Node, Tile: Node, Table: Node> Valid for Dealing<A, Tile, Table> {
+    type Verdict = Dealable<A, Tile, Table, False>;
+}
+
 impl<C: CopySteps> Request<C> for op::retile {
     type Verdict<A: Node, Z: SwizzleState, Confined: Truth> =
         Judged<A, Self, RegistersOf<C>, Confined>;
@@ -159,7 +166,7 @@ impl<C: RegisterSide> Operation<C> for op::retile {
     type Output<A: Node> = Cons<Second<DealtBy<C, A>>, Tail<Second<Tail<DealtBy<C, A>>>>>;
     type Verdict<A: Node, Confined: Truth> = AllThree<
         Assessed<C::IsKnown, Retiling<C, Size<Head<A>>>>,
-        Dealable<A, RetileTile<C, A>, RetileTable<C, A>, False>,
+        <Dealing<A, RetileTile<C, A>, RetileTable<C, A>> as Valid>::Verdict,
         IfConfined<True, WholeFragment, AsGuide<RetileTile<C, A>>, A>,
     >;
 

@@ -120,6 +120,8 @@ pub trait Binary: typenum::Unsigned + RepeatsMode {
     type Half: Binary;
     /// `2 * Self`.
     type Double: Binary;
+    /// `4 * Self`.
+    type Quadruple: Binary;
     /// `Self + 1`.
     type Next: Binary;
     /// One less, but no less than zero.
@@ -206,6 +208,7 @@ impl Binary for U0 {
     type IsEven = True;
     type Half = U0;
     type Double = U0;
+    type Quadruple = U0;
     type Next = U1;
     type Previous = U0;
     type Negative = U0;
@@ -248,7 +251,7 @@ macro_rules! positive {
 
         type IsNought = False;
         type Half = $half;
-        type Double = UInt<Self, B0>;
+        type Quadruple = UInt<UInt<Self, B0>, B0>;
         type Negative = NInt<Self>;
         type DoublePlusOne = UInt<Self, B1>;
         type Hex = Numeral<
@@ -279,8 +282,8 @@ macro_rules! even {
 
         type IsOdd = False;
         type IsEven = True;
-        type Next = UInt<$half, B1>;
-        type Previous = UInt<<$half as Binary>::Previous, B1>;
+        type Next = <$half as Binary>::DoublePlusOne;
+        type Previous = <<$half as Binary>::Previous as Binary>::DoublePlusOne;
         type LowestBit = Self::ShiftUp<U1>;
         type Shifting<N: Binary> = <$half as Binary>::Shifting<<$half as Binary>::Shifting<N>>;
         type Array<T> = [<$half as Binary>::Array<T>; 2];
@@ -290,6 +293,8 @@ macro_rules! even {
 /// Twice an odd number.
 impl<U: Binary> Binary for UInt<UInt<U, B1>, B0> {
     even!(UInt<U, B1>);
+
+    type Double = UInt<Self, B0>;
 
     type OddPart = UInt<U, B1>;
     type ShiftUp<N: Binary> = N::Double;
@@ -301,19 +306,21 @@ impl<U: Binary> Binary for UInt<UInt<U, B1>, B0> {
 impl<U, B> Binary for UInt<UInt<UInt<U, B>, B0>, B0>
 where
     UInt<U, B>: Binary,
-    UInt<UInt<U, B>, B0>: Binary,
 {
-    even!(UInt<UInt<U, B>, B0>);
+    even!(<UInt<U, B> as Binary>::Double);
+
+    type Double = <<UInt<U, B> as Binary>::Double as Binary>::Quadruple;
 
     type OddPart = <UInt<U, B> as Binary>::OddPart;
-    type ShiftUp<N: Binary> =
-        <<<UInt<U, B> as Binary>::ShiftUp<N> as Binary>::Double as Binary>::Double;
+    type ShiftUp<N: Binary> = <<UInt<U, B> as Binary>::ShiftUp<N> as Binary>::Quadruple;
     type ShiftDown<N: Binary> = Half<Half<<UInt<U, B> as Binary>::ShiftDown<N>>>;
     type Twos = <<<UInt<U, B> as Binary>::Twos as Binary>::Next as Binary>::Next;
 }
 
 impl<U: Binary> Binary for UInt<U, B1> {
     positive!(U);
+
+    type Double = UInt<Self, B0>;
 
     type IsOdd = True;
     type IsEven = False;
