@@ -27,6 +27,7 @@ edition = "2024"
 modewise = { path = "../..", features = ["bytemuck", "ndarray", "serde"] }
 half = { version = "2", features = ["bytemuck"] }
 rayon = "1"
+wide = "1"
 [[test]]
 name = "chains"
 path = "../../tests/typed/chains.rs"

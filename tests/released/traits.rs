@@ -29,8 +29,8 @@ macro_rules! has {
 trait Auto: Send + Sync + Unpin + UnwindSafe + RefUnwindSafe {}
 impl<T: Send + Sync + Unpin + UnwindSafe + RefUnwindSafe> Auto for T {}
 
-#[allow(dead_code, reason = "that it compiles is the test")]
-fn auto_traits<'a, A: Tree, Z: Swizzling, T: Tiler, Any>() {
+#[allow(dead_code, clippy::needless_lifetimes, reason = "that it compiles is the test")]
+fn auto_traits<'a, A: Tree, Z: Swizzling, T: Tiler, Any>(_: &'a ()) {
     has!([Auto + Copy + Eq + Hash + Debug + Display + 'static]
         Layout<A, Z>, IntTuple<A>, StrideTuple<A>, Swizzle<3, 3, 3>, Rule, LayoutError, DynSwizzle);
     has!([Auto + Clone + Eq + Hash + Debug]

@@ -29,8 +29,8 @@ use crate::{
         number::{And, AsStep, Divides, If, Nat, One, Proven, SameStep, StrictAnd},
         request::{Derived, Judged, Layouts, Shape, Tiler},
         tree::{
-            Assessed, ByMode, EachMode, Head, IsStatic, Leaf, Made, Nil, Node, Pair, Recipe,
-            Second, Size, StrideOf, Valid,
+            ByMode, EachMode, Head, IsStatic, Leaf, Made, Nil, Node, Pair, Recipe, Second, Size,
+            StrideOf, Valid,
         },
         verdict::{AllThree, Both, Need, Pass, rule},
     },
@@ -188,12 +188,11 @@ type KeepsElements<C, InBits> = AllThree<
     >,
 >;
 
-impl<C: CopySteps, InBits: Layouts> Valid for CopySide<C, InBits> {
-    type Verdict = Both<
-        CanFollow<Inverse<C::AtomReference>, InElements<InBits, C::Bits>>,
-        CanFollow<Head<C::ByAtom>, Holders<C, InBits>>,
-    >;
-}
+/// Whether the steps of one side are allowed.
+type SideIsSound<C, InBits> = Both<
+    CanFollow<Inverse<<C as CopySteps>::AtomReference>, InElements<InBits, <C as CopySteps>::Bits>>,
+    CanFollow<Head<<C as CopySteps>::ByAtom>, Holders<C, InBits>>,
+>;
 
 /// Whether the threads and values of `Reference` make whole atoms.
 type AtomsFit<Atom, Reference> = AllThree<
@@ -226,13 +225,13 @@ impl<C: CopySteps> Valid for CopySoundness<C> {
         >,
         AllThree<
             AtomsFit<C::AtomReference, <C::Plan as Ownership>::Reference>,
-            <CopySide<C, SourceOf<C>> as Valid>::Verdict,
-            <CopySide<C, DestinationOf<C>> as Valid>::Verdict,
+            SideIsSound<C, SourceOf<C>>,
+            SideIsSound<C, DestinationOf<C>>,
         >,
     >;
 }
 
 impl<Atom: CopyAtom, Bits: Shape, Plan: Ownership> Valid for TiledCopy<Atom, Bits, Plan> {
     type Verdict =
-        Both<Need<IsKnown<Self>, rule::NotStatic>, Assessed<IsKnown<Self>, CopySoundness<Self>>>;
+        Both<Need<IsKnown<Self>, rule::NotStatic>, <CopySoundness<Self> as Valid>::Verdict>;
 }
