@@ -76,7 +76,8 @@ pub type TileShape<Mma> =
 /// The layout of the atoms, with modes of size 1 added up to rank 3.
 type AtomGrid<Atoms> = Layout<Padded<Joined<Atoms>, U3>>;
 /// The tiled product of the lanes and the atoms. The steps of `op` would use up the recursion limit.
-type ThreadsOf<Atom, Atoms> = Cons<Lanes<Atom>, Placed<Lanes<Atom>, Padded<Joined<Atoms>, U3>>>;
+type ThreadsInOrder<Atom, Atoms> =
+    Cons<Lanes<Atom>, Placed<Lanes<Atom>, Padded<Joined<Atoms>, U3>>>;
 /// Where further copies of `Threads` would go to fill the lanes between its own.
 type Idle<Threads> = Derived<Threads, op::complement, IntTuple<Number<Cosize<Threads>>>>;
 /// The guide for the first mode of the tuple `G`.
@@ -98,8 +99,8 @@ impl<Atom: MmaAtom, Atoms: Layouts, P: Tiler> MmaPlan for TiledMma<Atom, Atoms, 
     type Atom = Atom;
     type Atoms = Atoms;
     type Permuter = P::Guide;
-    type Threads = ThreadsOf<Atom, Atoms>;
-    type Seats = Inverse<Pair<ThreadsOf<Atom, Atoms>, Idle<ThreadsOf<Atom, Atoms>>>>;
+    type Threads = ThreadsInOrder<Atom, Atoms>;
+    type Seats = Inverse<Pair<ThreadsInOrder<Atom, Atoms>, Idle<ThreadsInOrder<Atom, Atoms>>>>;
     type Permutations = Made<IsKnown<Self>, Permuting<Self>>;
 }
 
