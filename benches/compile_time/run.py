@@ -102,6 +102,14 @@ def cargo_seconds(subcommand: str) -> float:
     return cpu_seconds("cargo", subcommand, "--quiet", "--target-dir", "target")
 
 
+def new_solver_seconds() -> float:
+    """The same check on nightly, with the new trait solver and the default recursion limit."""
+    nightly, folder = ("cargo", "+nightly"), ("--quiet", "--target-dir", "nightly")
+    run(*nightly, "check", *folder, "--package", "modewise")
+    run(*nightly, "clean", *folder, "--package", "cases")
+    return cpu_seconds(*nightly, "rustc", *folder, "--profile", "check", "--", "-Znext-solver=globally")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("cutlass", type=Path, help="where pip put nvidia-cutlass and the CUDA headers")
@@ -115,8 +123,8 @@ def main() -> None:
     (WORK / "Cargo.toml").write_text(f"{manifest}modewise = {{ path = '../..' }}\n")
     shutil.copy(LIBRARY / "Cargo.lock", WORK)
 
-    print("| Extents | `cargo check` | `g++ -fsyntax-only` | Ratio | `cargo build` | `g++ -g` | Ratio |")
-    print("|---|---|---|---|---|---|---|")
+    print("| Extents | `g++ -fsyntax-only` | `cargo check` | New solver | `g++ -g` | `cargo build` |")
+    print("|---|---|---|---|---|---|")
     for name, primes in FACTORS.items():
         cases = distinct_cases(primes, arguments.cases)
         (WORK / "src" / "main.rs").write_text(rust(cases))
@@ -124,6 +132,7 @@ def main() -> None:
         rounds = [
             (
                 cargo_seconds("check"),
+                new_solver_seconds(),
                 cpu_seconds(*gxx, "-fsyntax-only", "cases.cpp"),
                 cargo_seconds("build"),
                 cpu_seconds(*gxx, "-g", "cases.cpp", "-o", "peer"),
@@ -132,10 +141,10 @@ def main() -> None:
         ]
         if run("target/debug/cases") != run("./peer"):
             raise SystemExit("modewise and CuTe print different offsets")
-        check, syntax, build, debug = map(min, zip(*rounds))
+        check, new, syntax, build, debug = map(min, zip(*rounds))
         print(
-            f"| {name} | {check:.1f} s | {syntax:.1f} s | {check / syntax:.2f} "
-            f"| {build:.1f} s | {debug:.1f} s | {build / debug:.2f} |",
+            f"| {name} | {syntax:.1f} s | {check:.1f} s, {check / syntax:.2f} | {new:.1f} s, {new / syntax:.2f} "
+            f"| {debug:.1f} s | {build:.1f} s, {build / debug:.2f} |",
             flush=True,
         )
 

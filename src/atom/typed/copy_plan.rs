@@ -138,8 +138,11 @@ impl<Atom: CopyAtom, Bits: Shape, Plan: Ownership> CopySteps for TiledCopy<Atom,
     type Plan = Plan;
     type Bits = Bits;
     type AtomReference = InElements<Atom::Reference, Bits>;
-    type ByAtom =
-        Derived<Plan::Reference, op::zipped_divide, TilerOf<AtomTile<Self::AtomReference>>>;
+    type ByAtom = Derived<
+        Plan::Reference,
+        op::zipped_divide,
+        TilerOf<AtomTile<InElements<Atom::Reference, Bits>>>,
+    >;
 }
 
 /// The side of the tiled copy `C` on which its atom has the table `InBits`.

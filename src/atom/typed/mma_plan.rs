@@ -15,7 +15,10 @@ use super::{
         WholeAtoms,
     },
 };
+use crate::ops::compose::types::Through;
+use crate::ops::compose::verdict::Composable;
 use crate::ops::product::types::Placed;
+use crate::types::tree::Mapped;
 use crate::{
     IntTuple, Layout,
     ops::{
@@ -100,8 +103,15 @@ impl<Atom: MmaAtom, Atoms: Layouts, P: Tiler> MmaPlan for TiledMma<Atom, Atoms, 
     type Atoms = Atoms;
     type Permuter = P::Guide;
     type Threads = ThreadsInOrder<Atom, Atoms>;
-    type Seats = Inverse<Pair<ThreadsInOrder<Atom, Atoms>, Idle<ThreadsInOrder<Atom, Atoms>>>>;
+    type Seats = <Seating<ThreadsInOrder<Atom, Atoms>> as Recipe>::Tree;
     type Permutations = Made<IsKnown<Self>, Permuting<Self>>;
+}
+
+/// The steps that give [`MmaPlan::Seats`].
+pub struct Seating<Threads>(PhantomData<Threads>);
+
+impl<Threads: Node> Recipe for Seating<Threads> {
+    type Tree = Inverse<Pair<Threads, Idle<Threads>>>;
 }
 
 /// The steps that give [`MmaPlan::Permutations`].
@@ -143,9 +153,10 @@ type Cuts<Mma, Axis> = Triple<
 pub struct AxisCut<Mma, Axis, Stride>(PhantomData<(Mma, Axis, Stride)>);
 
 impl<Mma: MmaPlan, Axis: Binary, Stride: Nat> Recipe for AxisCut<Mma, Axis, Stride> {
-    type Tree = After<
-        Leaf<TileExtent<Mma, Axis>, AsStep<Stride>>,
+    // A composition too, written so that the inner one is not worked out deep inside it.
+    type Tree = Mapped<
         After<Permutation<Mma, Axis>, Cuts<Mma, Axis>>,
+        Through<Leaf<TileExtent<Mma, Axis>, AsStep<Stride>>>,
     >;
 }
 
@@ -153,29 +164,42 @@ impl<Mma: MmaPlan, Axis: Binary, Stride: Nat> Recipe for AxisCut<Mma, Axis, Stri
 type SharedByAtoms<Mma> =
     Triple<Number<AtomCount<Mma, M>>, Number<AtomCount<Mma, N>>, Number<AtomCount<Mma, K>>>;
 /// From the thread to its seat, or for an idle lane to the seat that it repeats.
-type SeatsWrapped<Mma> =
-    After<Pair<Leaf<Size<<Mma as MmaPlan>::Threads>, One>, Unit>, <Mma as MmaPlan>::Seats>;
+type SeatsWrapped<Mma, Seats> = After<
+    Pair<
+        Leaf<Mul<Size<Lanes<<Mma as MmaPlan>::Atom>>, Size<Joined<<Mma as MmaPlan>::Atoms>>>, One>,
+        Unit,
+    >,
+    Seats,
+>;
 
-/// An operand's table, from its two cut axes and its atom's table. `Rows` and `Columns` name the axes.
-pub struct Assembly<Mma, Rows, Columns, Down, Across, Table>(
-    PhantomData<(Mma, Rows, Columns, Down, Across, Table)>,
+/// An operand's table, from its two cut axes, its atom's table and the seats. `Rows` and `Columns` name
+/// the axes. Parameters are worked out first, and so not deep in the compiler's recursion.
+pub struct Assembly<Mma, Rows, Columns, Down, Across, Table, Seats>(
+    PhantomData<(Mma, Rows, Columns, Down, Across, Table, Seats)>,
 );
 
 /// From an element of the first atom to its index in the tile.
 type InAtom<Down, Across> = Pair<Head<Down>, Head<Across>>;
 /// From (lane, value) of the first atom to the index in the tile.
-type InFirstAtom<Down, Across, Table> = After<InAtom<Down, Across>, Table>;
+type InFirstAtom<Down, Across, Table> = Mapped<Table, Through<InAtom<Down, Across>>>;
 /// From the seat to the index in the tile of its first value.
 type BySeat<Mma, Rows, Columns, Down, Across, Table> = Cons<
     Head<InFirstAtom<Down, Across, Table>>,
     Replaced<Replaced<SharedByAtoms<Mma>, Rows, Second<Down>>, Columns, Second<Across>>,
 >;
 
-impl<Mma: MmaPlan, Rows: Binary, Columns: Binary, Down: Node, Across: Node, Table: Node> Recipe
-    for Assembly<Mma, Rows, Columns, Down, Across, Table>
+impl<
+    Mma: MmaPlan,
+    Rows: Binary,
+    Columns: Binary,
+    Down: Node,
+    Across: Node,
+    Table: Node,
+    Seats: Node,
+> Recipe for Assembly<Mma, Rows, Columns, Down, Across, Table, Seats>
 {
     type Tree = Pair<
-        After<BySeat<Mma, Rows, Columns, Down, Across, Table>, SeatsWrapped<Mma>>,
+        After<BySeat<Mma, Rows, Columns, Down, Across, Table>, SeatsWrapped<Mma, Seats>>,
         Pair<
             Second<InFirstAtom<Down, Across, Table>>,
             Pair<Second<Tail<Down>>, Second<Tail<Across>>>,
@@ -183,8 +207,15 @@ impl<Mma: MmaPlan, Rows: Binary, Columns: Binary, Down: Node, Across: Node, Tabl
     >;
 }
 
-impl<Mma: MmaPlan, Rows: Binary, Columns: Binary, Down: Node, Across: Node, Table: Node> Valid
-    for Assembly<Mma, Rows, Columns, Down, Across, Table>
+impl<
+    Mma: MmaPlan,
+    Rows: Binary,
+    Columns: Binary,
+    Down: Node,
+    Across: Node,
+    Table: Node,
+    Seats: Node,
+> Valid for Assembly<Mma, Rows, Columns, Down, Across, Table, Seats>
 {
     type Verdict = AllThree<
         IsTable<
@@ -192,8 +223,8 @@ impl<Mma: MmaPlan, Rows: Binary, Columns: Binary, Down: Node, Across: Node, Tabl
             Size<Lanes<Mma::Atom>>,
             Mul<AtomExtent<Mma::Atom, Rows>, AtomExtent<Mma::Atom, Columns>>,
         >,
-        CanFollow<InAtom<Down, Across>, Table>,
-        CanFollow<BySeat<Mma, Rows, Columns, Down, Across, Table>, SeatsWrapped<Mma>>,
+        Composable<InAtom<Down, Across>, Table>,
+        CanFollow<BySeat<Mma, Rows, Columns, Down, Across, Table>, SeatsWrapped<Mma, Seats>>,
     >;
 }
 
@@ -205,6 +236,7 @@ type AssemblyOf<Mma, Index, Rows, Columns> = Assembly<
     Made<IsKnown<Mma>, AxisCut<Mma, Rows, One>>,
     Made<IsKnown<Mma>, AxisCut<Mma, Columns, TileExtent<Mma, Rows>>>,
     ModeAt<AtomTables<<Mma as MmaPlan>::Atom>, Index>,
+    <Mma as MmaPlan>::Seats,
 >;
 
 impl<Mma: MmaPlan, Index: Binary, Rows: Binary, Columns: Binary> Deal
