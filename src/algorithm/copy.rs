@@ -8,8 +8,8 @@ use super::{
     plan::has_basis,
     walk::{Group, PLANS_AT_RUN_TIME, follow_plan, planned, walk, with_keys},
 };
-use crate::error::site::Finding;
 use crate::{
+    error::site::Finding,
     tensor::{AnyLayout, Tensor},
     value::SwizzleBits,
 };

@@ -4,8 +4,10 @@ use super::{
     operand::{Loads, Stores},
     shapes::product_shape,
 };
-use crate::error::site::Finding;
-use crate::tensor::{AnyLayout, Tensor};
+use crate::{
+    error::site::Finding,
+    tensor::{AnyLayout, Tensor},
+};
 use core::ops::{Add, Mul};
 
 /// Checks the shapes, then adds the products to `c`, in the order of `k`.

@@ -27,9 +27,13 @@ pub use self::{
     operand::{Operand, Source, Target},
     walk::Operands,
 };
-use crate::error::or_stop_at;
-use crate::error::site::{Breach, Finding};
-use crate::op;
+use crate::{
+    error::{
+        or_stop_at,
+        site::{Breach, Finding},
+    },
+    op,
+};
 
 use self::{
     operand::{Loads, Stores},

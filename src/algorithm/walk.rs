@@ -6,8 +6,10 @@ use super::{
     plan::{Known, PLAN_DEPTH, Plan, plan, static_size},
     shapes::{Roles, check_pair},
 };
-use crate::error::site::{Breach, Finding};
-use crate::tensor::{AnyLayout, Mapping, Movable, Storage, Tensor};
+use crate::{
+    error::site::{Breach, Finding},
+    tensor::{AnyLayout, Mapping, Movable, Storage, Tensor},
+};
 
 /// A GPU thread has no room for a plan made at run time, and no cache to block for.
 pub const PLANS_AT_RUN_TIME: bool = !cfg!(any(target_arch = "nvptx64", target_arch = "amdgpu"));

@@ -27,13 +27,11 @@ mod questions;
 mod sectors;
 mod typed;
 
+pub use access::Access;
+pub use advice::{SwizzleAdvice, suggest_swizzle, try_suggest_swizzle};
 pub(crate) use banks::bank_of_element;
-pub use {
-    access::Access,
-    advice::{SwizzleAdvice, suggest_swizzle, try_suggest_swizzle},
-    banks::{BankConflicts, Conflict},
-    sectors::Sectors,
-};
+pub use banks::{BankConflicts, Conflict};
+pub use sectors::Sectors;
 
 #[cfg(doc)]
 use crate::dynamic::DynLayout;

@@ -1,14 +1,12 @@
 //! The questions, as methods of typed layouts. `DynLayout` answers them.
 
 use super::{Access, BankConflicts, Sectors};
-use crate::error::or_stop_at;
-use crate::error::site::first;
-use crate::layout::results::NaturalCoord;
-use crate::op;
 use crate::{
     Layout,
     dynamic::{DynLayout, DynTuple},
-    error::{BrokenRule, fallible},
+    error::{BrokenRule, fallible, or_stop_at, site::first},
+    layout::results::NaturalCoord,
+    op,
     ops::support::signs::IntegerStrides,
     types::{
         request::Tree,

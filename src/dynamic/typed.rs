@@ -1,10 +1,10 @@
 //! From typed layouts and their arguments to run-time rank, and back with a check.
 
 use super::{DynLayout, DynSwizzle, DynTiler, DynTuple};
-use crate::op;
 use crate::{
     AnySwizzle, Const, IntTuple, Layout, LayoutError, Rule, StrideTuple, Swizzle, Swizzling,
     error::{attempt, or_stop_build, require},
+    op,
     types::{
         number::{IsStaticStep, Truth},
         tree::{Node, SwizzleState},

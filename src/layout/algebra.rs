@@ -1,17 +1,19 @@
 //! The methods of the algebra proper.
 
 use super::Layout;
-use crate::__private::Nil;
-use crate::Applied;
-use crate::error::{attempt, or_panic};
-use crate::ops::{coalesce::values::coalesce_into, support::condense::condensed};
 use crate::{
-    error::{Rule, fallible},
+    __private::Nil,
+    Applied,
+    error::{Rule, attempt, fallible, or_panic},
     ops::{
-        coalesce::types::{coalesced, filtered, without_broadcast},
+        coalesce::{
+            types::{coalesced, filtered, without_broadcast},
+            values::coalesce_into,
+        },
         common::values::common_vector,
         op,
         recast::types::{Coarser, Factor, Finer},
+        support::condense::condensed,
     },
     types::{
         number::Nat,

@@ -4,9 +4,11 @@
 //! times the work. So does one that is spelt wrongly, since that function has the better errors.
 
 use super::Layout;
-use crate::error::or_stop_at;
-use crate::op;
-use crate::types::{request::Tree, tree::Unswizzled};
+use crate::{
+    error::or_stop_at,
+    op,
+    types::{request::Tree, tree::Unswizzled},
+};
 
 /// The one layout that has the static tree `A`.
 #[inline(always)]

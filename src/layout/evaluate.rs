@@ -1,15 +1,13 @@
 //! From a coordinate to an offset, a coordinate or a slice.
 
 use super::Layout;
-use crate::Applied;
-use crate::error::{
-    or_stop_at,
-    site::{Finding, anywhere, first},
-};
-use crate::layout::results::BasisPoint;
 use crate::{
-    LayoutError,
-    error::{Rule, attempt, fallible},
+    Applied, LayoutError,
+    error::{
+        Rule, attempt, fallible, or_stop_at,
+        site::{Finding, anywhere, first},
+    },
+    layout::results::BasisPoint,
     ops::{
         coordinate::types::{AxesOf, NamesElement},
         op,

@@ -1,9 +1,9 @@
 //! Iteration in index order, with one counter for each leaf and no division.
 
 use super::Layout;
-use crate::error::or_stop_at;
-use crate::op;
 use crate::{
+    error::or_stop_at,
+    op,
     ops::support::signs::IntegerStrides,
     types::{
         request::Tree,

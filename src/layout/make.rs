@@ -1,8 +1,8 @@
 //! The functions that make a layout.
 
 use super::Layout;
-use crate::Applied;
 use crate::{
+    Applied,
     error::{Rule, fallible},
     ops::op,
     types::{

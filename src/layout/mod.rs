@@ -28,14 +28,18 @@ pub use self::{
     prepared::Prepared,
     tuple::*,
 };
-use crate::Applied;
-use crate::error::{
-    or_stop_at,
-    site::{Finding, anywhere, first},
+use crate::{
+    Applied,
+    error::{
+        or_stop_at,
+        site::{Finding, anywhere, first},
+    },
+    layout::results::{CosizeOf, Extents, SizeOf, StridesOf},
+    types::{
+        number::{True, Zero},
+        request::Request,
+    },
 };
-use crate::layout::results::{CosizeOf, Extents, SizeOf, StridesOf};
-use crate::types::number::{True, Zero};
-use crate::types::request::Request;
 
 use crate::{
     error::{Rule, fallible, require},

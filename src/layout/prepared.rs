@@ -1,9 +1,9 @@
 //! Evaluation of 1-D indices that divides by run-time extents with a multiplication.
 
 use super::Layout;
-use crate::error::or_stop_at;
-use crate::op;
 use crate::{
+    error::or_stop_at,
+    op,
     ops::support::signs::IntegerStrides,
     types::{
         number::{Nat, Step, Truth},

@@ -1,10 +1,14 @@
 //! Names for what the methods of layouts and tuples return.
 
 use super::{IntTuple, Layout, StrideTuple};
-use crate::ops::coordinate::types::AxesOf;
-use crate::ops::fragment::types::FragmentLike;
-use crate::ops::support::measure::{Cosize, ExtentsOnly, StridesOnly};
-use crate::types::tree::{CountersOf, Mapped, Moved, Number, Plain, Size};
+use crate::{
+    ops::{
+        coordinate::types::AxesOf,
+        fragment::types::FragmentLike,
+        support::measure::{Cosize, ExtentsOnly, StridesOnly},
+    },
+    types::tree::{CountersOf, Mapped, Moved, Number, Plain, Size},
+};
 
 /// The shape of a `Layout<A>`. Its static extents stay static.
 pub type Extents<A> = IntTuple<Mapped<A, ExtentsOnly>>;

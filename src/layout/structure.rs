@@ -1,10 +1,10 @@
 //! The methods that pick, regroup and add modes.
 
 use super::Layout;
-use crate::Applied;
-use crate::layout::results::FragmentLayout;
 use crate::{
+    Applied,
     error::{fallible, refuse},
+    layout::results::FragmentLayout,
     ops::{
         compact::types::layout_like,
         op,

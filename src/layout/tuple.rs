@@ -1,11 +1,9 @@
 //! Shapes, coordinates and strides on their own, and the functions of shapes.
 
-use crate::Applied;
-use crate::error::or_stop_at;
-use crate::layout::results::{PlainTuple, SizeOf};
-use crate::types::request::Request;
 use crate::{
-    error::{Rule, fallible, or_panic},
+    Applied,
+    error::{Rule, fallible, or_panic, or_stop_at},
+    layout::results::{PlainTuple, SizeOf},
     ops::{
         compact::types::IndexStrides,
         op,
@@ -16,7 +14,7 @@ use crate::{
     types::{
         number::{Binary, False, One, Step, Truth},
         request::{
-            Check, Const, Coord, Derived, Operation, Sealed, Selection, Shape, ShapeTree,
+            Check, Const, Coord, Derived, Operation, Request, Sealed, Selection, Shape, ShapeTree,
             StaticInt, Strides, Subject, Tiler, Tree, derive,
         },
         tree::{

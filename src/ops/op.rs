@@ -10,13 +10,14 @@ use super::{
     structure::types::Flattened,
     support::condense::Condensed,
 };
-use crate::error::{Named, Title};
-use crate::types::tree::Unswizzled;
-use crate::types::verdict::Pass;
-use crate::types::{
-    number::Truth,
-    request::{Derived, Judged, Operation, Request},
-    tree::{Moved, Node, SwizzleState},
+use crate::{
+    error::{Named, Title},
+    types::{
+        number::Truth,
+        request::{Derived, Judged, Operation, Request},
+        tree::{Moved, Node, SwizzleState, Unswizzled},
+        verdict::Pass,
+    },
 };
 
 macro_rules! names {

@@ -4,17 +4,16 @@
 #![allow(unsafe_code)]
 
 use super::{Readable, Storage, Tensor, Writable};
-use crate::error::{
-    or_stop_at,
-    site::{Finding, rule_of},
-};
-use crate::op;
-use crate::types::number::{True, Truth};
 use crate::{
     Layout, LayoutError,
-    error::{Rule, refuse},
+    error::{
+        Rule, or_stop_at, refuse,
+        site::{Finding, rule_of},
+    },
+    op,
     ops::coordinate::types::NamesElement,
     types::{
+        number::{True, Truth},
         request::{Coord, Tree},
         tree::{Guide, Swizzling},
         verdict::Verdict,

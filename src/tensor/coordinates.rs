@@ -2,18 +2,15 @@
 
 #![allow(unsafe_code, reason = "the trait's methods are unsafe; these impls rely on nothing")]
 
-use super::access::names_element;
-use super::{Movable, Tensor};
-use crate::error::or_stop_at;
-use crate::layout::results::OriginMoved;
-use crate::types::request::valid_and;
+use super::{Movable, Tensor, access::names_element};
 use crate::{
     Layout, Unstrided,
-    error::fallible,
+    error::{fallible, or_stop_at},
+    layout::results::OriginMoved,
     ops::{coordinate::types::NamesElement, op},
     types::{
         number::{False, Truth, Zero},
-        request::{Check, Coord, Point, Request, Shape, Tree},
+        request::{Check, Coord, Point, Request, Shape, Tree, valid_and},
         tree::{
             Coordinate, Guide, Identity, Moved, Nesting, Node, Plain, SwizzleState, Swizzling,
             leaf_at,

@@ -3,18 +3,15 @@
 #![allow(unsafe_code)]
 
 use super::{Borrowed, Storage, Tensor};
-use crate::Applied;
-use crate::error::or_stop_at;
-use crate::error::site::rule_of;
-use crate::types::request::without_overlap;
 use crate::{
-    Layout, Path,
-    error::{Rule, fallible},
+    Applied, Layout, Path,
+    error::{Rule, fallible, or_stop_at, site::rule_of},
     ops::op,
     types::{
         number::{Step, Truth},
         request::{
             Check, Const, Coord, Derived, Judged, Layouts, Selection, StaticInt, Tiler, Tree,
+            without_overlap,
         },
         tree::{Cursor, Moved, Node, SwizzleState, Swizzling},
         verdict::{Holds, Verdict},

@@ -6,11 +6,10 @@ use super::{
     storage::{ReadOrigin, WriteOrigin},
     view::{Contiguous, check_exclusive, least_origin, needed_length, suits_buffer},
 };
-use crate::error::or_stop_at;
-use crate::op;
 use crate::{
     LayoutError,
-    error::{Rule, or_panic, require},
+    error::{Rule, or_panic, or_stop_at, require},
+    op,
 };
 use alloc::{vec, vec::Vec};
 

@@ -1,9 +1,8 @@
 //! What tensors need of a layout, typed or not.
 
-use crate::error::site::rule_of;
 use crate::{
     Layout,
-    error::Rule,
+    error::{Rule, site::rule_of},
     ops::support::signs::IntegerStrides,
     types::{
         number::{IsStaticStep, Truth},

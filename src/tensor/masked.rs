@@ -5,22 +5,18 @@
 
 #![allow(unsafe_code)]
 
-use super::access::names_element;
 use super::{
     Borrowed, Coordinates, Iter, Movable, Readable, Shared, Tensor, Unique, View, ViewMut,
-    Writable, storage::Confining,
+    Writable, access::names_element, storage::Confining,
 };
-use crate::error::or_stop_at;
-use crate::types::request::valid_and;
-use crate::types::tree::Node;
 use crate::{
     Layout,
-    error::fallible,
+    error::{fallible, or_stop_at},
     ops::{clip::types::RoundedUp, op},
     types::{
         number::True,
-        request::{Check, Coord, Derived, Point, Shape, Tree, derive},
-        tree::{Coordinate, Guide, Moved, Plain, SwizzleState, Swizzling},
+        request::{Check, Coord, Derived, Point, Shape, Tree, derive, valid_and},
+        tree::{Coordinate, Guide, Moved, Node, Plain, SwizzleState, Swizzling},
         verdict::Holds,
     },
 };

@@ -59,8 +59,7 @@ pub use self::{
     dynamic::{DynIter, DynSlices, DynTiles},
     heap::{Heap, HeapTensor},
 };
-use crate::layout::results::Extents;
-use crate::types::number::True;
+use crate::{layout::results::Extents, types::number::True};
 pub(crate) mod results {
     pub use super::{
         iter::{ModeSlices, ThreadParts},
@@ -70,10 +69,15 @@ pub(crate) mod results {
     };
 }
 pub(crate) use self::{mapping::Mapping, owned::suits_fragment, storage::Movable};
-use crate::error::or_stop_at;
-use crate::types::request::{Judged, Request};
-use crate::types::verdict::Verdict;
-use crate::{Applied, op};
+use crate::{
+    Applied,
+    error::or_stop_at,
+    op,
+    types::{
+        request::{Judged, Request},
+        verdict::Verdict,
+    },
+};
 
 use crate::{
     Layout,

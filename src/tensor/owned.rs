@@ -7,15 +7,13 @@ use super::{
     storage::{ReadOrigin, WriteOrigin},
     view::{Contiguous, check_exclusive},
 };
-use crate::error::attempt;
-use crate::error::{
-    or_stop_at,
-    site::{Finding, first, rule_of},
-};
-use crate::op;
 use crate::{
     Layout,
-    error::{Rule, or_panic},
+    error::{
+        Rule, attempt, or_panic, or_stop_at,
+        site::{Finding, first, rule_of},
+    },
+    op,
     ops::{
         fragment::types::FragmentLike,
         support::{measure::Cosize, signs::CountsUpFromZero},

@@ -2,14 +2,12 @@
 
 #![allow(unsafe_code)]
 
-use super::access::names_element;
-use super::{AnyLayout, Distance, Movable, Tensor, Writable};
-use crate::error::or_stop_at;
-use crate::layout::results::OriginMoved;
-use crate::op;
+use super::{AnyLayout, Distance, Movable, Tensor, Writable, access::names_element};
 use crate::{
     Layout,
-    error::fallible,
+    error::{fallible, or_stop_at},
+    layout::results::OriginMoved,
+    op,
     ops::support::signs::IntegerStrides,
     types::{
         number::False,

@@ -3,12 +3,12 @@
 #![allow(unsafe_code)]
 
 use super::{Raw, RawTensor, Shared, Tensor, Unique, View, ViewMut};
-use crate::error::or_stop_at;
-use crate::error::site::{Finding, anywhere, first, rule_of};
-use crate::types::request::valid_and;
 use crate::{
     Layout,
-    error::{Rule, fallible, require},
+    error::{
+        Rule, fallible, or_stop_at, require,
+        site::{Finding, anywhere, first, rule_of},
+    },
     layout::{coarser, finer},
     ops::{
         op,
@@ -16,7 +16,7 @@ use crate::{
     },
     types::{
         number::{False, Nat, Truth},
-        request::{Check, Const, Request, Shape, StaticInt, Tree},
+        request::{Check, Const, Request, Shape, StaticInt, Tree, valid_and},
         tree::{IsStatic, Node, Number, SwizzleState, Swizzling},
         verdict::Holds,
     },

@@ -3,10 +3,9 @@
 #![allow(unsafe_code)]
 
 use super::{Borrowed, Tensor, coordinates::inlined_source, iter::counted_iterator};
-use crate::error::{Rule, or_stop_build, require};
 use crate::{
     Layout,
-    error::fallible,
+    error::{Rule, fallible, or_stop_build, require},
     layout::Walk,
     ops::{
         clip::types::{EdgeTile, Leftovers, Starts, TilingOf, WholeCounts, WholeTile, tiling},

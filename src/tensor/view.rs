@@ -3,14 +3,13 @@
 #![allow(unsafe_code)]
 
 use super::{AnyLayout, Distance, Readable, Shared, Tensor, Unique, Writable};
-use crate::error::{
-    or_stop_at,
-    site::{Finding, anywhere, first},
-};
-use crate::op;
 use crate::{
     LayoutError,
-    error::{Rule, or_panic, require},
+    error::{
+        Rule, or_panic, or_stop_at, require,
+        site::{Finding, anywhere, first},
+    },
+    op,
     value::{Bounds, check_injective},
 };
 use core::cell::Cell;

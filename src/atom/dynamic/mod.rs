@@ -9,11 +9,9 @@ mod table;
 mod tiled_copy;
 mod tiled_mma;
 
+pub use copy_atom::DynCopyAtom;
+pub use mma_atom::DynMmaAtom;
 pub(crate) use mma_atom::Matrix;
-pub use {
-    copy_atom::DynCopyAtom,
-    mma_atom::DynMmaAtom,
-    smem_atom::DynSmemAtom,
-    tiled_copy::{DynThreadCopy, DynTiledCopy},
-    tiled_mma::{DynThreadMma, DynTiledMma},
-};
+pub use smem_atom::DynSmemAtom;
+pub use tiled_copy::{DynThreadCopy, DynTiledCopy};
+pub use tiled_mma::{DynThreadMma, DynTiledMma};

@@ -10,4 +10,6 @@ mod copy;
 mod mma;
 mod smem;
 
-pub(crate) use {copy::copy_atoms, mma::mma_atoms, smem::smem_atoms};
+pub(crate) use copy::copy_atoms;
+pub(crate) use mma::mma_atoms;
+pub(crate) use smem::smem_atoms;

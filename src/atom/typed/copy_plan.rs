@@ -7,11 +7,10 @@
 //!     its table = ((own threads, atoms' threads), (own values, atoms' values))
 //! ```
 
-use super::mma_plan::{TableA, TableB, TableC};
 use super::{
     CopyAtom, MmaAtom, TiledCopy, TiledMma,
     deal::{Deal, TilerOf},
-    mma_plan::{OperandA, OperandB, OperandC},
+    mma_plan::{OperandA, OperandB, OperandC, TableA, TableB, TableC},
     table::{
         After, CanFollow, Inverse, IsKnown, IsPermutation, IsTable, MustHaveElements, Pending,
         Triple, WholeAtoms,

@@ -1,10 +1,10 @@
 //! One matrix multiply-accumulate instruction.
 
-use crate::error::or_stop_at;
-use crate::op;
 use crate::{
     Int, IntTuple, Layout, ShapeOf,
     atom::tables::mma_atoms,
+    error::or_stop_at,
+    op,
     ops::product::types::Joined,
     types::{
         request::{Layouts, Shape, ShapeTree},

@@ -15,23 +15,23 @@ use super::{
         WholeAtoms,
     },
 };
-use crate::ops::compose::types::Through;
-use crate::ops::compose::verdict::Composable;
-use crate::ops::product::types::Placed;
-use crate::types::tree::Mapped;
 use crate::{
     IntTuple, Layout,
     ops::{
-        coalesce::types::Filtered, complement::verdict::ModesNest, op, product::types::Joined,
+        coalesce::types::Filtered,
+        complement::verdict::ModesNest,
+        compose::{types::Through, verdict::Composable},
+        op,
+        product::types::{Joined, Placed},
         support::measure::Cosize,
     },
     types::{
         number::{AsStep, Binary, Div, Equal, False, Less, Mul, Nat, Not, One},
         request::{Derived, Judged, Layouts, ShapeTree, Tiler},
         tree::{
-            Assessed, Cons, Guide, Head, IfNode, IsStatic, Leaf, Made, ModeAt, Node, Number,
-            Padded, Pair, Rank, Recipe, Replaced, Second, Size, Tail, TilerFits, TreesOf, Unit,
-            Valid,
+            Assessed, Cons, Guide, Head, IfNode, IsStatic, Leaf, Made, Mapped, ModeAt, Node,
+            Number, Padded, Pair, Rank, Recipe, Replaced, Second, Size, Tail, TilerFits, TreesOf,
+            Unit, Valid,
         },
         verdict::{AllThree, Both, Need, rule},
     },
@@ -103,7 +103,7 @@ impl<Atom: MmaAtom, Atoms: Layouts, P: Tiler> MmaPlan for TiledMma<Atom, Atoms, 
     type Atoms = Atoms;
     type Permuter = P::Guide;
     type Threads = ThreadsInOrder<Atom, Atoms>;
-    type Seats = <Seating<ThreadsInOrder<Atom, Atoms>> as Recipe>::Tree;
+    type Seats = Made<IsKnown<Self>, Seating<ThreadsInOrder<Atom, Atoms>>>;
     type Permutations = Made<IsKnown<Self>, Permuting<Self>>;
 }
 

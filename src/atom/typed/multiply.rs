@@ -8,13 +8,12 @@ use super::{
     operand::Addressed,
     repeat::{UNROLL_RAW, UNROLL_SAFE, address, repeat},
 };
-use crate::error::{
-    or_stop_at,
-    site::{Finding, with_shapes},
-};
 use crate::{
     Layout, Unstrided,
-    error::{Rule, attempt, fallible, or_panic},
+    error::{
+        Rule, attempt, fallible, or_panic, or_stop_at,
+        site::{Finding, with_shapes},
+    },
     ops::op,
     tensor::RawTensor,
     types::{

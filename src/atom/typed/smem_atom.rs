@@ -1,9 +1,8 @@
 //! The blocks of shared memory that `wgmma` can read.
 
 use super::table::{MustBeStatic, MustHaveElements};
-use crate::Applied;
 use crate::{
-    Layout,
+    Applied, Layout,
     atom::tables::smem_atoms,
     error::fallible,
     ops::{

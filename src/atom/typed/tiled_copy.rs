@@ -1,24 +1,20 @@
 //! A copy atom repeated over threads and values.
 
-use super::partitionable::ThreadPart;
 use super::{
     Blocks, CopyAtom, CopyPlan, ForA, ForB, ForC, MmaAtom, TiledMma,
     copy_plan::{CopySide, Ownership, ThreadValues},
     deal::{Deals, Share, ShareFor},
-    partitionable::{InCrate, Partitionable, RegroupedBy},
+    partitionable::{InCrate, Partitionable, RegroupedBy, ThreadPart},
     retile::{Registers, RegistersOf},
     table::Invariant,
 };
-use crate::Applied;
-use crate::error::or_stop_at;
-use crate::types::request::without_overlap;
 use crate::{
-    IntTuple, Layout, Unstrided,
-    error::fallible,
+    Applied, IntTuple, Layout, Unstrided,
+    error::{fallible, or_stop_at},
     ops::{op, support::measure::ExtentsOnly},
     types::{
         number::Nat,
-        request::{Check, Layouts, Shape, Tiler, Tree},
+        request::{Check, Layouts, Shape, Tiler, Tree, without_overlap},
         tree::{Head, Mapped, Node, Size, Swizzling, always_copy},
         verdict::Holds,
     },

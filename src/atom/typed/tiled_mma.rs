@@ -1,24 +1,21 @@
 //! An MMA atom repeated over threads and values.
 
-use super::partitionable::ThreadPart;
 use super::{
     MmaAtom,
     deal::{Deals, Share, ShareFor, TableOf},
     mma_plan::{MmaPlan, OperandA, OperandB, OperandC, TileShape},
-    partitionable::{InCrate, Partitionable},
+    partitionable::{InCrate, Partitionable, ThreadPart},
     table::Invariant,
 };
-use crate::Applied;
-use crate::error::or_stop_at;
-use crate::types::request::valid_and;
-use crate::types::request::without_overlap;
 use crate::{
-    IntTuple, Layout, Unstrided,
-    error::{Rule, fallible, require},
+    Applied, IntTuple, Layout, Unstrided,
+    error::{Rule, fallible, or_stop_at, require},
     ops::{fragment::types::FragmentLike, op},
     tensor::{Fragment, suits_fragment},
     types::{
-        request::{Check, Derived, Layouts, Subject, Tiler, Tree, TreeOf},
+        request::{
+            Check, Derived, Layouts, Subject, Tiler, Tree, TreeOf, valid_and, without_overlap,
+        },
         tree::{Node, Swizzling, always_copy},
         verdict::Holds,
     },

@@ -13,19 +13,17 @@ use super::{
     operand::Addressed,
     repeat::{UNROLL_RAW, UNROLL_SAFE, address, seek},
 };
-use crate::error::{
-    or_stop_at,
-    site::{Culprit, Finding, Site, anywhere, at, first, with_shapes},
-};
-use crate::types::request::valid_and;
 use crate::{
     Layout, Unstrided,
-    error::{Rule, attempt, fallible, or_panic, require},
+    error::{
+        Rule, attempt, fallible, or_panic, or_stop_at, require,
+        site::{Culprit, Finding, Site, anywhere, at, first, with_shapes},
+    },
     ops::{op, recast::types::Factor},
     tensor::{CoordTensor, Movable, RawTensor},
     types::{
         number::{Div, Divides, Nat},
-        request::{Check, Point, Shape, Tree, static_result},
+        request::{Check, Point, Shape, Tree, static_result, valid_and},
         tree::{Node, SwizzleState, Unswizzled},
         verdict::Holds,
     },

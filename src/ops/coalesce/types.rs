@@ -7,14 +7,13 @@
 //! ```
 
 use super::formulas::UnbroadcastExtent;
-use crate::types::number::{If, One, Proven};
 use crate::{
     error::Rule,
     ops::op,
     types::{
         number::{
-            And, Binary, False, IsOne, IsTrivial, Magnitude, Mul, Nat, Not, Or, SameStep, Step,
-            Times, True, Truth,
+            And, Binary, False, If, IsOne, IsTrivial, Magnitude, Mul, Nat, Not, One, Or, Proven,
+            SameStep, Step, Times, True, Truth,
         },
         request::{Operation, Tiler},
         tree::{

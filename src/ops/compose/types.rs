@@ -11,17 +11,19 @@ use super::{
     values::{check_axes, check_composition, check_last_strides},
     verdict::Composable,
 };
-use crate::ops::{
-    coalesce::values::coalesce_open_into,
-    support::condense::{Condensed, IsCrowded, condensed},
-};
 use crate::{
     error::Rule,
     ops::{
-        coalesce::types::{InnerCount, OpenLeaves, WithoutUnits, open_leaves, without_units},
+        coalesce::{
+            types::{InnerCount, OpenLeaves, WithoutUnits, open_leaves, without_units},
+            values::coalesce_open_into,
+        },
         confine::verdict::{IfConfined, Inside},
         op,
-        support::axes::{AxisVisitor, each_axis},
+        support::{
+            axes::{AxisVisitor, each_axis},
+            condense::{Condensed, IsCrowded, condensed},
+        },
     },
     types::{
         number::{

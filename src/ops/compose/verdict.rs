@@ -11,23 +11,24 @@
 //!
 //! The fast check only ever proves success. If it fails, the full check runs and names the rule.
 
-use super::formulas::{PieceIn, ReachBelow, Room, ShapeRule, StaysBelow, StrideAfter, StrideRule};
-use super::types::CutsLeaves;
-use crate::ops::support::condense::Condensed;
-use crate::types::number::{Div, Reach};
+use super::{
+    formulas::{PieceIn, ReachBelow, Room, ShapeRule, StaysBelow, StrideAfter, StrideRule},
+    types::CutsLeaves,
+};
 use crate::{
     ops::{
         coalesce::types::{Continues, OpenLeaves},
         support::{
             axes::{AxisCheck, AxisOfLeaf, OnAxis},
+            condense::Condensed,
             sort::Keyed,
         },
     },
     types::{
         number::{
-            And, Backward, CountIf, Divides, Equal, False, Forward, If, IsNegative, IsOne, IsZero,
-            Least, Less, Magnitude, Max, Moves, Mul, Nat, Not, One, OneDividesOther, Or, Proven,
-            SameAxis, Step, True, Truth,
+            And, Backward, CountIf, Div, Divides, Equal, False, Forward, If, IsNegative, IsOne,
+            IsZero, Least, Less, Magnitude, Max, Moves, Mul, Nat, Not, One, OneDividesOther, Or,
+            Proven, Reach, SameAxis, Step, True, Truth,
         },
         tree::{
             Checked, Cons, Flat, Folded, Head, IfNode, IsEmpty, IsScalar, Leaf, LeafCheck,

@@ -1,8 +1,7 @@
 //! Products on typed trees.
 
-use crate::__private::Nil;
-use crate::ops::support::condense::{Condensed, condensed, same_complement_into};
 use crate::{
+    __private::Nil,
     error::{Rule, require},
     ops::{
         complement::{
@@ -15,7 +14,10 @@ use crate::{
         },
         grouping::types::{Grouping, Logical, Tiled, Unzipped, Zipped},
         op,
-        support::signs::{CountsUpFromZero, check_not_negative},
+        support::{
+            condense::{Condensed, condensed, same_complement_into},
+            signs::{CountsUpFromZero, check_not_negative},
+        },
     },
     types::{
         number::{

@@ -28,7 +28,8 @@ macro_rules! formulas {
     )*};
 }
 
-pub(crate) use {as_type, formulas};
+pub(crate) use as_type;
+pub(crate) use formulas;
 
 /// The greater of two numbers.
 pub type Max<A, B> = If<Less<A, B>, B, A>;

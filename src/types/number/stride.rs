@@ -5,8 +5,11 @@ use super::{
     nat::{AsStep, Equal, Inert, IsZero, Mul, Nat},
     truth::{And, False, If, IfStep, Not, Or, Proven, True, Truth, Unknown},
 };
-use crate::error::{Named, or_stop_build};
-use crate::{types::forward::NamesMode, value::Axis};
+use crate::{
+    error::{Named, or_stop_build},
+    types::forward::NamesMode,
+    value::Axis,
+};
 use core::marker::PhantomData;
 use typenum::{NInt, NonZero, U0, U1};
 

@@ -1,11 +1,9 @@
 //! The public face of operations: one bound, one result type, and the two forms of each method.
 
-use crate::error::or_stop_at;
-use crate::error::site::first;
 use crate::{
     error::{
-        Named,
-        site::{Finding, anywhere},
+        Named, or_stop_at,
+        site::{Finding, anywhere, first},
     },
     types::{
         number::Truth,
