@@ -67,6 +67,19 @@ fn output_of_gcc() {
 }
 
 #[test]
+fn output_of_nvcc() {
+    assert_has(
+        &demangle(include_str!("nvcc.txt")),
+        &[
+            "argument types are: ((_4,_8):(?,_1))",
+            "(const cute::Layout<Shape, Stride> &)",
+            "void take(Layout<Shape<_4,_8>, Stride<_8,_1>>);",
+            "from \"Tensor<ViewEngine<gmem_ptr<float *>>, Sw<3,3,3> o _0 o (_8,_64):(_64,_1)>\"",
+        ],
+    );
+}
+
+#[test]
 fn aliases_and_defaults_of_cute() {
     for (text, layout) in [
         ("cute::tuple<cute::_4, int32_t>, cute::tuple<cute::_m1, unsigned long>", "(_4,?):(_-1,?)"),

@@ -102,6 +102,8 @@ fn node(phrase: Phrase, effort: &mut Effort) -> Option<Sketch> {
     let (name, arguments) =
         phrase.part(usize::from(phrase.name(0) == "const")..phrase.len()).applied()?;
     match (name, &arguments[..]) {
+        // Alone, these are the names of a template's parameters.
+        ("Shape" | "Stride", []) => None,
         ("tuple" | "Shape" | "Stride" | "ArithmeticTuple", modes) => {
             let modes = modes.iter().map(|&mode| effort.descend(|effort| node(mode, effort)));
             modes.collect::<Option<_>>().map(Sketch::Tuple)
