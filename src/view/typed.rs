@@ -143,7 +143,7 @@ unsafe impl<S: Selection> ViewOperation<S> for op::select {
 
     #[inline(always)]
     fn confine<A: Node>(_: A, _: &S) -> Result<(), Rule> {
-        require(picks_once::<S>(), Rule::PickedTwice {})
+        require(const { picks_once::<S>() }, Rule::PickedTwice {})
     }
 }
 
