@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Checks the library, the examples, the kernels, the twins, the chains and the compile-time benchmark
-# under Rust's new trait solver, with four fifths of the default recursion limit. The chains get all of it.
+# under Rust's new trait solver, with four fifths of the default recursion limit. The GPU kernels need a
+# little more, and the chains get all of it.
 # It uses the nightly toolchain if there is one, and the default toolchain otherwise.
 set -euo pipefail
 
@@ -8,6 +9,7 @@ set -euo pipefail
 if [[ ${RUSTC_WRAPPER-} == "$0" ]]; then
   case ${CARGO_CRATE_NAME-}:${CARGO_PKG_NAME-} in
     chains:*) exec "$@" -Znext-solver=globally ;;
+    *:modewise-kernels) exec "$@" -Znext-solver=globally '-Zcrate-attr=recursion_limit="106"' ;;
     *:modewise*) exec "$@" -Znext-solver=globally '-Zcrate-attr=recursion_limit="102"' ;;
     *) exec "$@" ;;
   esac

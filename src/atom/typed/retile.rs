@@ -142,10 +142,14 @@ type RetileTile<C, A> = Head<Made<RegistersAreKnown<C>, Retiling<C, Size<Head<A>
 /// The table that deals that part to a single thread.
 type RetileTable<C, A> = Second<Made<RegistersAreKnown<C>, Retiling<C, Size<Head<A>>>>>;
 /// The fragment `A`, dealt by that tile and table.
-type DealtBy<C, A> = Dealt<A, RetileTile<C, A>, RetileTable<C, A>>;
+type DealtBy<C, A> = <Dealing<A, RetileTile<C, A>, RetileTable<C, A>> as Recipe>::Tree;
 
 /// A named step, so that the tile and the table are worked out before it, and not deep inside it.
 pub struct Dealing<A, Tile, Table>(PhantomData<(A, Tile, Table)>);
+
+impl<A: Node, Tile: Node, Table: Node> Recipe for Dealing<A, Tile, Table> {
+    type Tree = Dealt<A, Tile, Table>;
+}
 
 impl<A: Node, Tile: Node, Table: Node> Valid for Dealing<A, Tile, Table> {
     type Verdict = Dealable<A, Tile, Table, False>;
