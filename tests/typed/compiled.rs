@@ -87,8 +87,11 @@ pub fn outcomes(name: &str, expressions: &[&str]) -> Vec<Outcome> {
 /// The outcome of each row. It panics on a compile error that is not in the promised form.
 pub fn outcomes_of_rows(name: &str, expressions: &Rows) -> Vec<Outcome> {
     let mut known = BTreeMap::new();
-    let refused = (0..expressions.list.len()).filter(|&row| expressions.list[row].1);
-    compile(name, "check", expressions, &Vec::from_iter(refused), &mut known);
+    let refused =
+        Vec::from_iter((0..expressions.list.len()).filter(|&row| expressions.list[row].1));
+    if !refused.is_empty() {
+        compile(name, "check", expressions, &refused, &mut known);
+    }
     loop {
         let rows =
             Vec::from_iter((0..expressions.list.len()).filter(|row| !known.contains_key(row)));
