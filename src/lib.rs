@@ -75,7 +75,7 @@ pub use layout::{
     try_idx2crd, try_join, try_make_layout, try_ordered, try_row_major, try_shape_div,
 };
 pub use ops::{op, structure::types::Path};
-use types::request::AtBuild;
+use types::request::{AtBuild, PastCheck};
 pub use types::{
     request::{
         AnySwizzle, Applied, Check, Const, Coord, Extent, Layouts, Output, Point, Selection, Shape,

@@ -26,8 +26,8 @@ macro_rules! fallible {
     (@refusal $refusal:ty) => { $refusal };
     (@stop [$own:expr] $($check:tt)*) => { $own };
     // A path that begins and ends with the caller's tokens counts as the caller's.
-    (@stop [] $check:tt [$($arguments:ty),*] $holds:tt) => {{
-        use $crate::AtBuild as $check;
+    (@stop [] $stop:ident $check:tt [$($arguments:ty),*] $holds:tt) => {{
+        use $crate::$stop as $check;
         $check::<$($arguments),*>::$holds
     }};
     ($(
@@ -44,7 +44,10 @@ macro_rules! fallible {
             [$($($generic $($constant)? $(: $kind)?),*)?] ($($parameters)*) [$($output)?]
             [$check<$op, $subject, $argument>: $holds,] [$($bounded: $bound,)*]
             <$op as $crate::error::Named>::NAME, $crate::error::Rule,
-            [$crate::error::fallible!(@stop [$($further)?] $check [$op, $subject, $argument] $holds)]
+            [
+                $crate::error::fallible!(@stop [$($further)?] PastCheck $check [$op, $subject, $argument] $holds),
+                $crate::error::fallible!(@stop [$($further)?] AtBuild $check [$op, $subject, $argument] $holds)
+            ]
             "If run-time values break a rule. If static leaves break one, `cargo build` fails."
             [#[inline(always)]] $body
         }
@@ -62,7 +65,7 @@ macro_rules! fallible {
         $crate::error::fallible! {
             @both [$(#[doc $($doc)*])*] [#[inline(always)]] [] $name $try_name
             [$($($generic $($constant)? $(: $kind)?),*)?] ($($parameters)*) [$($output)?]
-            [] [$($($bounded: $bound,)*)?] stringify!($name), $crate::error::fallible!(@refusal $($refusal)?), [$verdict]
+            [] [$($($bounded: $bound,)*)?] stringify!($name), $crate::error::fallible!(@refusal $($refusal)?), [$verdict, $verdict]
             "If run-time values break a rule. If static leaves break one, `cargo build` fails."
             [#[inline(always)]] $body
         }
@@ -85,7 +88,7 @@ macro_rules! fallible {
     (
         @both [$($docs:tt)*] [$($inline:tt)*] [$($short_only:tt)*] $name:tt $try_name:tt
         [$($generics:tt)*] $parameters:tt [$($output:ty)?] [$($check:tt)*] [$($bounds:tt)*]
-        $operation:expr, $refusal:ty, [$($verdict:expr)?] $errors:literal [$($on_body:tt)*] $body:block
+        $operation:expr, $refusal:ty, [$($short_stop:expr, $try_stop:expr)?] $errors:literal [$($on_body:tt)*] $body:block
     ) => {
         $($docs)*
         ///
@@ -100,7 +103,7 @@ macro_rules! fallible {
             $($check)*
             $($bounds)*
         {
-            $($verdict;)?
+            $($short_stop;)?
             // Not through the `try_` form, which would copy a large result once more.
             match $crate::error::run::<_, $refusal>($($on_body)* move || $body) {
                 Ok(value) => value,
@@ -119,7 +122,7 @@ macro_rules! fallible {
         where
             $($bounds)*
         {
-            $($verdict;)?
+            $($try_stop;)?
             match $crate::error::run::<_, $refusal>($($on_body)* move || $body) {
                 Ok(value) => Ok(value),
                 Err(refusal) => Err($crate::error::Refusal::named(refusal, $operation)),

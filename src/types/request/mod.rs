@@ -15,8 +15,8 @@ pub use self::{
     literal::{Literal, Signed, TenBits, ten_bits, top_bits},
     operation::{Deferred, Derived, Judged, Operation, Runner, derive},
     subject::{
-        Applied, AtBuild, Check, Output, Request, Subject, Tree, TreeOf, static_result, valid_and,
-        without_overlap,
+        Applied, AtBuild, Check, Output, PastCheck, Request, Subject, Tree, TreeOf, static_result,
+        valid_and, without_overlap,
     },
     swizzle::{AnySwizzle, Swizzle},
     tuple::TupleBuilder,

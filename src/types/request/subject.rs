@@ -130,3 +130,12 @@ impl<O: Request<X>, L: Subject, X> AtBuild<O, L, X> {
     #[allow(non_upper_case_globals, reason = "`fallible!` spells it with the token of the bound")]
     pub const Holds: () = or_stop_at::<O>(static_result::<O, L, X>());
 }
+
+/// Like [`AtBuild`], for a call whose [`Check`] holds. Working the verdict out again would slow the build.
+pub struct PastCheck<O, L, X>(PhantomData<(O, L, X)>);
+
+impl<O: Request<X>, L: Subject, X> PastCheck<O, L, X> {
+    #[allow(non_upper_case_globals, reason = "`fallible!` spells it with the token of the bound")]
+    pub const Holds: () =
+        or_stop_at::<O>(anywhere(ResultTree::<O, L, X>::OUTLINE.measure().check()));
+}
