@@ -102,10 +102,15 @@ impl<Report: Holds, T> Gate<T> for Report {
     type Through = T;
 }
 
+/// Fails if static leaves show that the size or an offset of `A` overflows.
+const fn static_fit<A: Node>() -> Finding {
+    anywhere(A::OUTLINE.measure().check())
+}
+
 /// What stops the build: a failed verdict, or static leaves of the result that overflow.
 pub const fn static_result<O: Request<X>, L: Subject, X>() -> Finding {
     match VerdictOn::<O, L, X>::RESULT {
-        Ok(()) => anywhere(ResultTree::<O, L, X>::OUTLINE.measure().check()),
+        Ok(()) => static_fit::<ResultTree<O, L, X>>(),
         broken => broken,
     }
 }
@@ -136,6 +141,5 @@ pub struct PastCheck<O, L, X>(PhantomData<(O, L, X)>);
 
 impl<O: Request<X>, L: Subject, X> PastCheck<O, L, X> {
     #[allow(non_upper_case_globals, reason = "`fallible!` spells it with the token of the bound")]
-    pub const Holds: () =
-        or_stop_at::<O>(anywhere(ResultTree::<O, L, X>::OUTLINE.measure().check()));
+    pub const Holds: () = or_stop_at::<O>(static_fit::<ResultTree<O, L, X>>());
 }
