@@ -10,7 +10,7 @@ cargo run --quiet --locked --manifest-path .ci/api/Cargo.toml --target-dir targe
   -- target/api/doc/modewise.json >target/api/items.txt
 # Private modules may move, and a re-export would list its items twice.
 sed -E -e '/modewise::prelude::layout($|::)/d' \
-  -e 's/modewise::(ops|types|layout)(::[a-z_]+)*:://g' \
+  -e 's/modewise::(ops|types|layout|atom::typed)(::[a-z_]+)*:://g' \
   -e 's/modewise::[a-z_]+::[a-z_]+::([A-Z])/\1/g' \
   -e 's/modewise:://g; s/\b(core|alloc|typenum)(::[a-z_]+)*:://g' target/api/items.txt |
   awk '!seen[$0]++' >target/api/public-api.txt
